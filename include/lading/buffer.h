@@ -1,0 +1,144 @@
+/* Buffers: what a call reads or fills. See docs/buffers.md. */
+#ifndef LADING_BUFFER_H
+#define LADING_BUFFER_H
+
+#include "vec.h"
+
+LAD_BEGIN_
+
+enum { LAD_MAX_VALUE = 128 }; ///< bytes in a lad_value
+
+enum {
+    LAD_BUF_CONST_ = 1 << 0,
+    LAD_BUF_VEC_ = 1 << 1,     ///< data is the vector itself, read when the call is made
+    LAD_BUF_LITERAL_ = 1 << 2, ///< the last element is a NUL that does not count
+    LAD_BUF_VALUE_ = 1 << 3,   ///< the data is in `value`
+    LAD_BUF_STRIDED_ = 1 << 4, ///< `strides` is filled in; otherwise the shape is dense and row-major
+    LAD_BUF_FIELDS_ = 1 << 5,
+    LAD_BUF_PICK_ = 1 << 6,
+    LAD_BUF_COUNTS_ = 1 << 7,
+    LAD_BUF_DISPLS_ = 1 << 8,
+    LAD_BUF_JOIN_ = 1 << 9,     ///< data is `count` lad_bufs
+    LAD_BUF_BUCKETS_ = 1 << 10, ///< data is `count` vectors
+    LAD_BUF_RAW_ = 1 << 11,     ///< data may be NULL, for MPI_BOTTOM
+    LAD_BUF_IN_PLACE_ = 1 << 12,
+    LAD_BUF_ERROR_ = 1 << 13, ///< `error` says what is wrong
+};
+
+/// A list of integers of any type inside a lad_buf, which cannot hold another lad_buf.
+typedef struct lad_ints {
+    const void *data;
+    size_t count;
+    ptrdiff_t stride;
+    int basic;
+    bool vec; ///< data is a vector, read when the call is made
+} lad_ints;
+
+/// A plain value that borrows the memory it names. Make one with the forms below; the members are private.
+typedef struct lad_buf {
+    void *data;
+    const lad_type *type;
+    size_t count;  ///< elements, if the buffer is dense
+    size_t beyond; ///< the least count known not to fit in the memory at data, or 0
+    uint32_t flags;
+    uint8_t ndim, pick_axis;
+    size_t shape[LAD_MAX_AXES];
+    union {
+        ptrdiff_t strides[LAD_MAX_AXES];
+        unsigned char value[LAD_MAX_VALUE];
+        struct {
+            lad_err code;
+            char text[LAD_MAX_VALUE - sizeof(lad_err)];
+        } error;
+    } u;
+    const char *fields;
+    lad_ints pick, counts, displs;
+    uintptr_t spare_[4];
+} lad_buf;
+
+typedef enum { LAD_AXIS_ALL, LAD_AXIS_INDEX, LAD_AXIS_RANGE } lad_axis_kind;
+
+/// What lad_slice keeps of one axis. An index is in `begin`.
+typedef struct lad_axis {
+    lad_axis_kind kind;
+    ptrdiff_t begin, end, step;
+} lad_axis;
+
+/* The forms as functions. None fails: a bad view carries its error to the call that uses it. */
+
+lad_buf lad_raw(const void *p, ptrdiff_t count, const lad_type *type);
+lad_buf lad_bytes(const void *p, ptrdiff_t n);
+lad_buf lad_str(const char *s);
+lad_buf lad_value(const void *value, const lad_type *type);
+/// `vec` points to a lad_vec whose elements are of `type`.
+lad_buf lad_vec_buf(void *vec, const lad_type *type);
+lad_buf lad_none(void);
+lad_buf lad_in_place(void);
+/// `first` is a span of one element or row; the new axes go before its own.
+lad_buf lad_array(lad_buf first, size_t ndim, const ptrdiff_t *shape);
+/// `first`, `shape` and `strides` are spans of one element, from which their addresses and types are taken.
+lad_buf lad_strided(lad_buf first, ptrdiff_t ndim, lad_buf shape, lad_buf strides);
+lad_buf lad_slice(lad_buf b, size_t naxes, const lad_axis *axes);
+lad_buf lad_transpose(lad_buf b);
+lad_buf lad_permute(lad_buf b, size_t naxes, const ptrdiff_t *axes);
+/// `names` is like "pos, id", and is borrowed.
+lad_buf lad_fields(lad_buf b, const char *names);
+lad_buf lad_pick(lad_buf b, lad_buf indices);
+lad_buf lad_join(const lad_buf *bufs, ptrdiff_t n);
+lad_buf lad_typed(lad_buf b, ptrdiff_t count, const lad_type *type);
+lad_buf lad_parts(lad_buf b, lad_buf counts);
+lad_buf lad_parts_at(lad_buf b, lad_buf counts, lad_buf displs);
+lad_buf lad_buckets(const void *vecs, ptrdiff_t n, const lad_type *type);
+
+typedef struct lad_buf_details {
+    void *data;           ///< the first element before any pick; NULL for a join, buckets or a value
+    const lad_type *type; ///< of the elements, after lad_fields; NULL for a join of different types
+    size_t count, bytes;  ///< elements, and their packed size
+    size_t ndim;
+    size_t shape[LAD_MAX_AXES];
+    ptrdiff_t strides[LAD_MAX_AXES]; ///< in bytes
+    lad_signature signature;         ///< of the whole buffer
+    bool contiguous, writable, resizable;
+    uintptr_t spare_[6];
+} lad_buf_details;
+
+/// Checks a buffer as a call would check an input, and describes it.
+lad_err lad_buf_info(const lad_buf *b, lad_buf_details *out);
+
+LAD_END_
+
+#if LAD_MACROS_
+#include "detail/views.h"
+
+#define lad_buf_of(x) LAD_FORM_(LAD_INNER_(x))
+#define lad_str(s) LAD_FORM_((lad_str)(s))
+#define lad_value(...) LAD_FORM_(LAD_FRESH_(LAD_VALUE_, __VA_ARGS__))
+#define lad_span(p, n) LAD_FORM_(LAD_FRESH_(LAD_ROWS_, p, n, #p))
+#define lad_array(p, ...) LAD_FORM_((lad_array)(lad_span(p, 1), LAD_INT_LIST_(__VA_ARGS__)))
+#define lad_strided(p, ndim, shape, byte_strides) \
+    LAD_FORM_((lad_strided)(lad_span(p, 1), LAD_INT_(ndim), lad_span(shape, 1), lad_span(byte_strides, 1)))
+#define lad_slice(b, ...) \
+    LAD_FORM_(            \
+        (lad_slice)(LAD_INNER_(b), LAD_COUNT_(__VA_ARGS__), (const lad_axis[]){LAD_MAP_(LAD_AXIS_, ~, __VA_ARGS__)}))
+#define lad_transpose(b) LAD_FORM_((lad_transpose)(LAD_INNER_(b)))
+#define lad_permute(b, ...) LAD_FORM_((lad_permute)(LAD_INNER_(b), LAD_INT_LIST_(__VA_ARGS__)))
+#define lad_fields(b, ...) LAD_FORM_((lad_fields)(LAD_INNER_(b), LAD_FIELD_NAMES_(b, __VA_ARGS__)))
+#define lad_pick(b, indices) LAD_FORM_((lad_pick)(LAD_INNER_(b), LAD_INNER_(indices)))
+#define lad_join(bufs, n) LAD_FORM_((lad_join)(bufs, LAD_INT_(n)))
+#define lad_typed(b, count, type) LAD_FORM_((lad_typed)(LAD_INNER_(b), LAD_INT_(count), type))
+#define lad_raw(p, count, type) LAD_FORM_((lad_raw)(p, LAD_INT_(count), type))
+#define lad_bytes(p, n) LAD_FORM_((lad_bytes)(p, LAD_INT_(n)))
+#define lad_parts(b, counts) LAD_FORM_((lad_parts)(LAD_INNER_(b), LAD_INNER_(counts)))
+#define lad_parts_at(b, counts, displs) LAD_FORM_((lad_parts_at)(LAD_INNER_(b), LAD_INNER_(counts), LAD_INNER_(displs)))
+#define lad_buckets(vecs, n) LAD_FORM_(LAD_FRESH_(LAD_BUCKETS_, vecs, n))
+#define LAD_NONE LAD_FORM_(lad_none())
+#define LAD_IN_PLACE LAD_FORM_(lad_in_place())
+
+#define LAD_ALL ((lad_axis){LAD_AXIS_ALL, 0, 0, 0})
+#define lad_step(begin, end, step) ((lad_axis){LAD_AXIS_RANGE, LAD_INT_(begin), LAD_INT_(end), LAD_INT_(step)})
+#define lad_range(begin, end) lad_step(begin, end, 1)
+
+#define lad_buf_info(b, out) LAD_LOCATED_(lad_buf_info, LAD_IN_(b), out)
+#endif
+
+#endif

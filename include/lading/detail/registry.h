@@ -1,0 +1,83 @@
+/* An open-ended map from a C type to its description and to its vector type.
+ *
+ *   LAD_REGISTER_(T, describe)  adds T, which may be incomplete; doing so twice is harmless
+ *   LAD_LOOKUP_(T)              T's description, as a      const lad_type *
+ *                               if T is a vector, its items' as a   const void *
+ *                               and if T is unknown, a null         const char *
+ *   LAD_VEC_OF_(T)              a null pointer to T's vector
+ *
+ * So the type of a lookup answers, at compile time, what was found. Keys are fully qualified pointers:
+ * they suit incomplete types, and GCC 8 cannot drop a const. Vectors have no tag, which makes them
+ * compatible between files that register their types in different orders. */
+#ifndef LADING_DETAIL_REGISTRY_H
+#define LADING_DETAIL_REGISTRY_H
+
+#include "args.h"
+#include "builtins.h"
+#include "query.h"
+
+#define LAD_IS_VEC_(lookup) LAD_SAME_(lookup, const void *)
+#define LAD_IS_KNOWN_(lookup) (!LAD_SAME_(lookup, const char *))
+#define LAD_KEY_(T) const volatile __typeof__(T) *
+
+#define LAD_VEC_STRUCT_(name, T) \
+    typedef struct {             \
+        T *data;                 \
+        size_t len, cap;         \
+    } LAD_CAT_(lad_vec_, LAD_CAT_(name, _));
+LAD_BUILTINS_(LAD_VEC_STRUCT_)
+
+/* Numbers are matched by value, because compilers do not match a pointer to a const enum with its integer type. */
+// clang-format off
+#define LAD_BUILTIN_CASE_(name, T) T: &lad_builtin_##name, lad_vec_##name##_: (const void *)&lad_builtin_##name,
+#define LAD_BUILTIN_VEC_CASE_(name, T) T *: (lad_vec_##name##_ *)0,
+#define LAD_LOOKUP_(T) _Generic(LAD_AN_(T), LAD_BUILTINS_(LAD_BUILTIN_CASE_) default: LAD_USER_LOOKUP_(T))
+#define LAD_VEC_OF_(T) _Generic((T *)0, LAD_BUILTINS_(LAD_BUILTIN_VEC_CASE_) default: LAD_USER_VEC_OF_(T))
+
+/* Entry i's key and vector. A type that is already there gets a key that nothing matches. */
+#define LAD_ENTRY_(T, i)                                                                                       \
+    typedef __typeof__(LAD_IF_(LAD_IS_KNOWN_(LAD_USER_VEC_OF_(T)),                                             \
+                               (const volatile struct LAD_CAT_(lad_unused_, i) *)0, (LAD_KEY_(T))0))           \
+        LAD_CAT_(lad_key_, i);                                                                                 \
+    LAD_VEC_STRUCT_(i, T)
+#define LAD_ENTRY_VEC_(i) LAD_CAT_(lad_vec_, LAD_CAT_(i, _))
+
+#ifdef __clang__
+
+/* Clang loses push_macro's stack in precompiled headers and in clangd, but it can overload. */
+#define LAD_OVERLOAD_(Result, name, Key, value) \
+    __attribute__((overloadable)) LAD_INLINE_ Result name(Key lad_key) { return (void)lad_key, value; }
+LAD_OVERLOAD_(const char *, lad_lookup_, const volatile void *, NULL)
+LAD_OVERLOAD_(const char *, lad_vec_of_, const volatile void *, NULL)
+
+#define LAD_USER_LOOKUP_(T) lad_lookup_((LAD_KEY_(T))0)
+#define LAD_USER_VEC_OF_(T) lad_vec_of_((LAD_KEY_(T))0)
+#define LAD_REGISTER_(T, describe) LAD_REGISTER2_(T, describe, __COUNTER__)
+#define LAD_REGISTER2_(T, describe, i)                                                                         \
+    LAD_ENTRY_(T, i)                                                                                           \
+    LAD_OVERLOAD_(const lad_type *, lad_lookup_, LAD_CAT_(lad_key_, i), describe())                            \
+    LAD_OVERLOAD_(const void *, lad_lookup_, LAD_KEY_(LAD_ENTRY_VEC_(i)), describe())                          \
+    LAD_OVERLOAD_(LAD_ENTRY_VEC_(i) *, lad_vec_of_, LAD_CAT_(lad_key_, i), NULL)
+
+#else
+
+/* GCC cannot overload, so _Generic gets an association for every slot taken so far. */
+#include "slots.h"
+
+#define LAD_SLOT_CASE_(i) LAD_CAT_(lad_key_, i): LAD_CAT_(lad_describe_, i)(),
+#define LAD_SLOT_ITEM_CASE_(i) const volatile LAD_ENTRY_VEC_(i) *: (const void *)LAD_CAT_(lad_describe_, i)(),
+#define LAD_SLOT_VEC_CASE_(i) LAD_CAT_(lad_key_, i): (LAD_ENTRY_VEC_(i) *)0,
+#define LAD_IN_SLOTS_(T, CASE, otherwise) _Generic((LAD_KEY_(T))0, LAD_EACH_SLOT_(CASE) default: otherwise)
+
+#define LAD_USER_LOOKUP_(T) LAD_IN_SLOTS_(T, LAD_SLOT_CASE_, LAD_IN_SLOTS_(T, LAD_SLOT_ITEM_CASE_, (const char *)0))
+#define LAD_USER_VEC_OF_(T) LAD_IN_SLOTS_(T, LAD_SLOT_VEC_CASE_, (const char *)0)
+#define LAD_REGISTER_(T, describe)                                                                             \
+    _Static_assert(!LAD_SLOTS_FULL_, "one file can describe at most 255 types");                               \
+    LAD_ENTRY_(T, LAD_SLOT_)                                                                                   \
+    LAD_INLINE_ const lad_type *LAD_CAT_(lad_describe_, LAD_SLOT_)(void) { return describe(); }                \
+    LAD_NEXT_SLOT_
+
+#endif
+// clang-format on
+
+#endif

@@ -1,0 +1,110 @@
+/* What LAD_STRUCT, LAD_OPAQUE and lad_type_of expand to.
+ *
+ * LAD_STRUCT(point, x, y) defines two functions: lad_members_point, which checks the list and fills in a
+ * lad_field for each name, and lad_struct_point, which returns the description. */
+#ifndef LADING_DETAIL_STRUCTS_H
+#define LADING_DETAIL_STRUCTS_H
+
+#include "map.h"
+#include "registry.h"
+
+// clang-format off
+
+/* T as one identifier: `point` stays, and `struct point` becomes struct_point. */
+#define LAD_NAME_(T) LAD_NAME2_(LAD_TAG_##T, T)
+#define LAD_NAME2_(tagged, T) LAD_NAME3_(tagged, , T, )
+#define LAD_NAME3_(unused, prefix, name, ...) prefix##name
+#define LAD_TAG_struct ~, struct_,
+#define LAD_TAG_union ~, union_,
+#define LAD_NAMED_(prefix, T) LAD_CAT_(prefix, LAD_NAME_(T))
+
+#define LAD_DECLARE_(T)                                                                                        \
+    static inline const lad_type *LAD_NAMED_(lad_struct_, T)(void);                                            \
+    LAD_REGISTER_(T, LAD_NAMED_(lad_struct_, T))
+
+/* Ends in a declaration that takes the user's semicolon. */
+#define LAD_DESCRIBE_(T, ...)                                                                                  \
+    static inline const lad_type *LAD_NAMED_(lad_struct_, T)(void) {                                           \
+        static struct lad_node *lad_cache;                                                                     \
+        static const lad_type lad_self = {                                                                     \
+            .name = #T, .size = sizeof(T), .align = _Alignof(T), .node = &lad_cache, __VA_ARGS__};             \
+        return &lad_self;                                                                                      \
+    }                                                                                                          \
+    struct lad_semicolon_
+
+#define LAD_STRUCT_(T, ...)                                                                                    \
+    LAD_DECLARE_(T)                                                                                            \
+    static inline void LAD_NAMED_(lad_members_, T)(lad_field *lad_out) {                                       \
+        enum { LAD_MAP_(LAD_BOUNDS_, T, __VA_ARGS__) };                                                        \
+        LAD_COVERED_(T, (0 LAD_MAP_(LAD_FOLLOWS_, ~, __VA_ARGS__)), __VA_ARGS__)                               \
+        switch (0) { LAD_MAP_(LAD_DISTINCT_, ~, __VA_ARGS__) default: break; }                                 \
+        LAD_MAP_(LAD_MEMBER_, T, __VA_ARGS__)                                                                  \
+    }                                                                                                          \
+    LAD_DESCRIBE_(T, .nfields = LAD_COUNT_(__VA_ARGS__), .fields = LAD_NAMED_(lad_members_, T))
+
+/* An entry of the list is a bare name or a tuple (KIND, name, extra), as LAD_SKIP and its kin make. */
+#define LAD_TUPLE_(entry) LAD_CAT_(LAD_TUPLE_, LAD_IS_PARENTHESIZED_(entry))(entry)
+#define LAD_TUPLE_0(entry) LAD_FIELD_PLAIN, entry,
+#define LAD_TUPLE_1(entry) LAD_UNWRAP_ entry
+#define LAD_ENTRY_NAME_(entry) LAD_APPLY_(LAD_SECOND_, LAD_TUPLE_(entry))
+
+/* No field is forgotten if each one, and the end of T, starts less than its alignment after another's end.
+ * `follows` asks that of the enumerators lad_at and lad_align, which each block declares anew. */
+#define LAD_BOUNDS_(T, i, entry)                                                                               \
+    lad_begin_##i = offsetof(T, LAD_ENTRY_NAME_(entry)),                                                       \
+    lad_end_##i = lad_begin_##i + sizeof(__typeof__(LAD_AN_(T).LAD_ENTRY_NAME_(entry))),
+#define LAD_FOLLOWS_(unused, i, entry) | ((unsigned)(lad_at - lad_end_##i) < lad_align)
+#define LAD_COVERED_(T, follows, ...)                                                                          \
+    LAD_MAP_(LAD_NO_GAP_BEFORE_, (T, follows), __VA_ARGS__)                                                    \
+    LAD_NO_GAP_(T, follows, sizeof(T), _Alignof(T), "at the end")
+#define LAD_NO_GAP_BEFORE_(pair, i, entry)                                                                     \
+    LAD_APPLY_(LAD_NO_GAP_, LAD_UNWRAP_ pair, lad_begin_##i,                                                   \
+               __extension__ __alignof__(LAD_AN_(LAD_FIRST_ pair).LAD_ENTRY_NAME_(entry)),                     \
+               "before " LAD_STR_(LAD_ENTRY_NAME_(entry)))
+#define LAD_NO_GAP_(T, follows, at, align, where)                                                              \
+    {                                                                                                          \
+        enum { lad_at = at, lad_align = align };                                                               \
+        _Static_assert(lad_at == 0 || follows,                                                                 \
+                       #T ": a field " where " is missing: list it, or leave it out with LAD_SKIP");           \
+    }
+
+/* A name listed twice, or two members of one union, make a duplicate case. */
+#define LAD_DISTINCT_(unused, i, entry) case lad_begin_##i:
+
+#define LAD_MEMBER_(T, i, entry) LAD_APPLY_(LAD_MEMBER2_, T, i, LAD_TUPLE_(entry))
+#define LAD_MEMBER2_(T, i, KIND, f, extra)                                                                     \
+    {                                                                                                          \
+        *lad_out = (lad_field){.name = #f, .kind = KIND, .offset = lad_begin_##i,                              \
+                               .size = lad_end_##i - lad_begin_##i};                                           \
+        KIND##_(T, f)                                                                                          \
+        lad_out++;                                                                                             \
+    }
+#define LAD_FIELD_SKIP_(T, f)
+#define LAD_FIELD_RAW_(T, f)
+#define LAD_FIELD_PLAIN_(T, f)                                                                                 \
+    LAD_PEEL_(lad_f, LAD_AN_(T).f)                                                                             \
+    __extension__ __auto_type lad_found = LAD_LOOKUP_(lad_fE);                                                 \
+    _Static_assert(!LAD_DECAYS_(*lad_f8) && !LAD_IS_VEC_(lad_found),                                           \
+                   #T "." #f " is or holds a pointer: write LAD_SKIP, or LAD_RAW to move the address");        \
+    _Static_assert(LAD_DECAYS_(*lad_f8) || LAD_IS_KNOWN_(lad_found),                                           \
+                   #T "." #f ": describe its type first with LAD_STRUCT, or write LAD_RAW");                   \
+    lad_field_shape_(lad_out, (const void *)lad_found, LAD_RANK_(lad_f), (const size_t[]){LAD_LENGTHS_(lad_f)});
+
+/* __typeof__ takes a type name or an expression; a pointer or an array stands for its elements. */
+#define LAD_TYPE_OF_(t, ...)                                                                                   \
+    __extension__({                                                                                            \
+        typedef __typeof__(__VA_ARGS__) t##X;                                                                  \
+        LAD_PEEL_(t, *LAD_IF_(LAD_DECAYS_(LAD_AN_(t##X)), LAD_AN_(t##X), &LAD_AN_(t##X)))                      \
+        __auto_type t##found = LAD_LOOKUP_(t##E);                                                              \
+        _Static_assert(LAD_IS_KNOWN_(t##found), "this type is unknown: describe it with LAD_STRUCT");          \
+        (const lad_type *)(const void *)t##found;                                                              \
+    })
+// clang-format on
+
+LAD_INLINE_ void lad_field_shape_(lad_field *field, const lad_type *type, int ndim, const size_t *shape) {
+    field->type = type;
+    field->ndim = ndim;
+    for (int k = 0; k < ndim; k++) field->shape[k] = shape[k];
+}
+
+#endif

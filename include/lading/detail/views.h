@@ -1,0 +1,157 @@
+/* How an argument becomes a lad_buf. */
+#ifndef LADING_DETAIL_VIEWS_H
+#define LADING_DETAIL_VIEWS_H
+
+#include "calls.h"
+#include "structs.h"
+
+/* What the type of an array or pointer says about it. */
+typedef struct {
+    const volatile void *data;
+    const lad_type *type;
+    uint32_t flags;
+    uint8_t ndim;
+    size_t size, count; /* of one element in bytes; of the whole in elements */
+    size_t shape[LAD_MAX_AXES];
+} lad_shape_;
+
+/* A dense buffer carries no strides: the library works them out when it needs them. */
+LAD_INLINE_ lad_buf lad_whole_(const volatile void *data, lad_shape_ s) {
+    return (lad_buf){
+        .data = (void *)((uintptr_t)data | (uintptr_t)s.data),
+        .type = s.type,
+        .count = s.count,
+        .flags = s.flags,
+        .ndim = s.ndim,
+        .shape = {s.shape[0], s.shape[1], s.shape[2], s.shape[3], s.shape[4], s.shape[5], s.shape[6], s.shape[7]}};
+}
+
+/* n of them, where the compiler knows of `room` bytes at data, or says SIZE_MAX. */
+LAD_INLINE_ lad_buf lad_rows_(const volatile void *data, lad_shape_ s, ptrdiff_t n, size_t room) {
+    size_t count;
+    if (__builtin_mul_overflow((size_t)n, s.count, &count)) count = SIZE_MAX;
+    return (lad_buf){
+        .data = (void *)((uintptr_t)data | (uintptr_t)s.data),
+        .type = s.type,
+        .count = count,
+        .beyond = room == SIZE_MAX ? 0 : room / s.size + 1,
+        .flags = s.flags,
+        .ndim = (uint8_t)(s.ndim + 1),
+        .shape = {(size_t)n, s.shape[0], s.shape[1], s.shape[2], s.shape[3], s.shape[4], s.shape[5], s.shape[6]}};
+}
+
+// clang-format off
+
+/* Expands to two arguments: the address p, and a lad_shape_ of *p. CHECKS may refuse it and gives its flags.
+ * p is evaluated once. That happens outside the statement expression, whose end would kill a compound
+ * literal; but for a VLA, which is never one, it happens inside, where the lengths are needed. */
+#define LAD_SHAPE_(t, p, CHECKS, ...)                                                                          \
+    LAD_IF_(LAD_IS_FIXED_(*(p)), (p), (void *)0),                                                              \
+    __extension__({                                                                                            \
+        __auto_type t##p_ = LAD_IS_FIXED_(*(p)) ? 0 : (p);                                                     \
+        LAD_PEEL_(t, *t##p_)                                                                                   \
+        __auto_type t##found = LAD_LOOKUP_(t##E);                                                              \
+        enum { t##vec = LAD_IS_VEC_(t##found), t##rank = LAD_RANK_(t),                                         \
+               t##const = LAD_SAME_(t##E *, const t##E *) };                                                   \
+        CHECKS(t, __VA_ARGS__)                                                                                 \
+        _Static_assert(!LAD_DECAYS_(*t##8), "the elements of " LAD_FIRST_(__VA_ARGS__, ) " are pointers, "     \
+                       "or it has more than 8 axes: write lad_span(p, n) for what a pointer points to");       \
+        _Static_assert(LAD_DECAYS_(*t##8) || LAD_IS_KNOWN_(t##found),                                          \
+                       "the type of " LAD_FIRST_(__VA_ARGS__, ) " is unknown: describe it with LAD_STRUCT");   \
+        (lad_shape_){t##p_, (const void *)t##found, t##flags, t##rank, sizeof(t##E),                           \
+                     sizeof *t##0 / (sizeof(t##E)), {LAD_LENGTHS_(t)}};                                        \
+    })
+
+/* An argument that is not a form: an array, &x, &vector or a string literal. */
+#define LAD_WHOLE_(t, x, output, text)                                                                         \
+    lad_whole_(LAD_SHAPE_(t, LAD_IF_(LAD_IS_ARRAY_(x), &LAD_IF_(LAD_IS_ARRAY_(x), (x), ""),                    \
+                                     LAD_IF_(LAD_DECAYS_(x), (x), (char *)0)),                                 \
+                          LAD_WHOLE_CHECKS_, text, x, output))
+#define LAD_WHOLE_CHECKS_(t, text, x, output)                                                                  \
+    enum { t##array = LAD_IS_ARRAY_(x), t##decays = LAD_DECAYS_(x),                                            \
+           t##literal = t##array && LAD_STARTS_(text, "\""),                                               \
+           t##address = LAD_STARTS_(text, "&") || LAD_STARTS_(text, "(&"),                             \
+           t##indexed = LAD_ENDS_(text, "]") || LAD_ENDS_(text, "])"),                                 \
+           t##flags = (t##const ? LAD_BUF_CONST_ : 0) | (t##vec ? LAD_BUF_VEC_ : 0) |                          \
+                      (t##literal ? LAD_BUF_CONST_ | LAD_BUF_LITERAL_ : 0) };                                  \
+    _Static_assert(t##decays || LAD_SAME_(x, lad_buf), text " is a value: write &x or lad_value(x)");          \
+    _Static_assert(!t##decays || t##array || t##vec || t##address,                                             \
+                   text " is a bare pointer, which has no length: write lad_span(p, n)");                      \
+    _Static_assert(!t##address || !t##indexed || t##rank > 0 || t##vec,                                          \
+                   text " could mean one element or many: write lad_span(&a[i], n)");                          \
+    _Static_assert(!t##vec || t##rank == 0, text " is an array of vectors: write lad_buckets(vecs, n)");           \
+    _Static_assert(!output || !(t##const || t##literal), text " is const and cannot be an output");
+
+/* n times what p points to. The comma makes an array decay. */
+#define LAD_ROWS_(t, p, n, text)                                                                               \
+    lad_rows_(LAD_SHAPE_(t, ((void)0, (p)), LAD_ROWS_CHECKS_, text), LAD_INT_(n), __builtin_object_size(p, 0))
+#define LAD_ROWS_CHECKS_(t, text)                                                                              \
+    enum { t##flags = t##const ? LAD_BUF_CONST_ : 0 };                                                         \
+    _Static_assert(!t##vec, text " points to vectors: write lad_buckets(vecs, n), or lad_span(v.data, n)");    \
+    _Static_assert(t##rank < (int)LAD_MAX_AXES, text " has more than 8 axes");
+
+/* A conversion repeats its argument some 30 times, and nesting would raise that to a power. So every form
+ * is wrapped as ((void)lad_mark_, ...), which the preprocessor can recognise and pass on as it is. */
+enum { lad_mark_ };
+#define lad_mark_() ~, 1,
+#define LAD_FORM_(...) ((void)lad_mark_, __VA_ARGS__)
+#define LAD_OPEN_FORM_(...) LAD_FIRST_(__VA_ARGS__, )()
+#define LAD_IS_FORM_(x) LAD_PROBE_(LAD_OPEN_FORM_ x)
+
+#define LAD_BUF_(x, output) LAD_CAT_(LAD_BUF_, LAD_IS_FORM_(x))(x, output)
+#define LAD_BUF_1(x, output) x
+#define LAD_BUF_0(x, output) LAD_IF_(LAD_SAME_(x, lad_buf), (x), LAD_FRESH_(LAD_WHOLE_, x, output, #x))
+
+/* An argument as a lad_buf; and as the const lad_buf * that a call's function takes. */
+#define LAD_INNER_(x) LAD_BUF_(x, 0)
+#define LAD_WRITABLE_(x) LAD_BUF_(x, 1)
+#define LAD_IN_(x) (const lad_buf[]){LAD_INNER_(x)}
+#define LAD_OUT_(x) (const lad_buf[]){LAD_WRITABLE_(x)}
+
+/* The value is copied into the lad_buf, which can then be stored or returned. */
+#define LAD_VALUE_(t, ...)                                                                                     \
+    __extension__({                                                                                            \
+        __auto_type t##value = (__VA_ARGS__);                                                                  \
+        __auto_type t##found = LAD_LOOKUP_(__typeof__(t##value));                                              \
+        _Static_assert(LAD_SAME_(t##found, const lad_type *), "lad_value takes a number or a described struct"); \
+        _Static_assert(sizeof t##value <= LAD_MAX_VALUE, "too big for lad_value: name it and write &x");       \
+        (lad_value)(&t##value, (const void *)t##found);                                                        \
+    })
+
+#define LAD_BUCKETS_(t, vecs, n)                                                                               \
+    (lad_buckets)((vecs), LAD_INT_(n), __extension__({                                                         \
+        __auto_type t##found = LAD_LOOKUP_(__typeof__(*(vecs)));                                               \
+        _Static_assert(LAD_IS_VEC_(t##found), "lad_buckets takes an array of lad_vec");                        \
+        (const void *)t##found;                                                                                \
+    }))
+
+/* Field names travel as text. Where b's element type is visible they are also looked up in it at compile
+ * time; a vector or a lad_buf is checked against a stand-in that has them all. */
+#define LAD_FIELD_NAMES_(b, ...) \
+    &#__VA_ARGS__[0 * LAD_CAT_(LAD_FIELD_NAMES_, LAD_IS_FORM_(b))(b, __VA_ARGS__)]
+#define LAD_FIELD_NAMES_1(b, ...) 0
+#define LAD_FIELD_NAMES_0(b, ...) sizeof(LAD_FRESH_(LAD_HAS_FIELDS_, b, __VA_ARGS__))
+#define LAD_HAS_FIELDS_(t, b, ...)                                                                             \
+    __extension__({                                                                                            \
+        LAD_PEEL_(t, *LAD_AS_POINTER_(b))                                                                      \
+        typedef __typeof__(*LAD_IF_(LAD_SAME_(b, lad_buf) || LAD_IS_VEC_(LAD_LOOKUP_(t##E)),                   \
+                                    (struct { char __VA_ARGS__; } *)0, (t##E *)0)) t##S;                       \
+        0 LAD_MAP_(LAD_HAS_FIELD_, t##S, __VA_ARGS__);                                                         \
+    })
+#define LAD_HAS_FIELD_(T, i, f) + offsetof(T, f)
+
+/* One argument of lad_slice: a lad_axis as it is, or an integer as an index. */
+#define LAD_AXIS_(unused, i, a)                                                                                \
+    LAD_IF_(LAD_SAME_(a, lad_axis), (a),                                                                       \
+            ((lad_axis){LAD_AXIS_INDEX, LAD_INT_(LAD_IF_(LAD_SAME_(a, lad_axis), 0, (a))), 0, 0})),
+
+/* LAD_INT_LIST_(2, n) is the two arguments  2, (const ptrdiff_t[]){2, n}. */
+#define LAD_INT_LIST_(...) LAD_COUNT_(__VA_ARGS__), (const ptrdiff_t[]){LAD_MAP_(LAD_INT_ITEM_, ~, __VA_ARGS__)}
+#define LAD_INT_ITEM_(unused, i, n) LAD_INT_(n),
+
+/* True if the buffer is one run of whole elements in ordinary memory: the calls' inline test for their short path. */
+#define LAD_IS_FLAT_(b, allowed) (!((b).flags & ~(uint32_t)(allowed)) && (b).count <= (b).beyond - 1)
+
+// clang-format on
+
+#endif

@@ -1,0 +1,176 @@
+/* Types: built-in, described at compile time, or built at run time. See docs/types.md. */
+#ifndef LADING_TYPE_H
+#define LADING_TYPE_H
+
+#include "detail/builtins.h"
+#include "error.h"
+
+LAD_BEGIN_
+
+enum {
+    LAD_MAX_AXES = 8,    ///< of a buffer or of an array field
+    LAD_MAX_DEPTH = 100, ///< of types inside types, and of joins inside joins
+};
+
+/// An uninterpreted byte (MPI_BYTE). It is a struct so that it differs from unsigned char.
+typedef struct __attribute__((may_alias)) lad_byte {
+    unsigned char value;
+} lad_byte;
+
+typedef struct lad_type lad_type;
+
+typedef enum { LAD_FIELD_PLAIN, LAD_FIELD_SKIP, LAD_FIELD_RAW } lad_field_kind;
+
+/// One entry of a LAD_STRUCT.
+typedef struct lad_field {
+    const char *name;
+    lad_field_kind kind;
+    int ndim; ///< array levels; 0 for a scalar
+    size_t offset, size;
+    size_t shape[LAD_MAX_AXES];
+    const lad_type *type; ///< of the elements; NULL for a skipped or raw field
+    uintptr_t spare_[4];
+} lad_field;
+
+/// Handle types through pointers and the functions below. The members are here for LAD_STRUCT to fill in.
+struct lad_type {
+    const char *name;
+    size_t size, align;
+    int basic; ///< nonzero for a built-in type
+    int nfields;
+    void (*fields)(lad_field *out); ///< writes nfields entries; NULL for an opaque type
+    struct lad_node **node;         ///< where the library keeps what it derives from the description
+    uintptr_t spare_[6];
+};
+
+/* lad_builtin_int, lad_builtin_double and so on: what lad_type_of gives, for callers without the macros. */
+#define LAD_DECLARE_BUILTIN_(name, T) extern const lad_type lad_builtin_##name;
+LAD_BUILTINS_(LAD_DECLARE_BUILTIN_)
+
+/// MPI_LONG, MPI_UNSIGNED_LONG and MPI_WCHAR. In memory and in messages they are long, unsigned long and wchar_t;
+/// packed portably they take 4, 4 and 2 bytes, where a deduced 64-bit long takes 8 as MPI_INT64_T does.
+extern const lad_type lad_builtin_mpi_long, lad_builtin_mpi_ulong, lad_builtin_mpi_wchar;
+
+/* Constructors. Each is local, takes the arguments of its MPI namesake, and gives a type that the caller frees
+ * with lad_type_free. Strides and displacements count extents of `old`, or bytes where the name has an h. */
+
+typedef enum { LAD_ROW_MAJOR, LAD_COLUMN_MAJOR } lad_order;
+
+lad_err lad_type_contiguous(ptrdiff_t count, const lad_type *old, const lad_type **out);
+lad_err lad_type_vector(ptrdiff_t count, ptrdiff_t length, ptrdiff_t stride, const lad_type *old, const lad_type **out);
+lad_err lad_type_hvector(ptrdiff_t count, ptrdiff_t length, ptrdiff_t stride, const lad_type *old,
+                         const lad_type **out);
+lad_err lad_type_indexed(ptrdiff_t count, const size_t *lengths, const ptrdiff_t *displs, const lad_type *old,
+                         const lad_type **out);
+lad_err lad_type_hindexed(ptrdiff_t count, const size_t *lengths, const ptrdiff_t *displs, const lad_type *old,
+                          const lad_type **out);
+lad_err lad_type_subarray(ptrdiff_t ndim, const size_t *sizes, const size_t *subsizes, const size_t *starts,
+                          lad_order order, const lad_type *old, const lad_type **out);
+/// Displacements are in bytes.
+lad_err lad_type_struct(ptrdiff_t count, const size_t *lengths, const ptrdiff_t *displs, const lad_type *const *types,
+                        const lad_type **out);
+lad_err lad_type_resized(const lad_type *old, ptrdiff_t lb, ptrdiff_t extent, const lad_type **out);
+/// The copy has `old`'s name and fields, and no attributes.
+lad_err lad_type_dup(const lad_type *old, const lad_type **out);
+lad_err lad_type_opaque(ptrdiff_t size, const lad_type **out);
+
+/// Gives up the caller's hold on *type and clears it. Operations and other types keep theirs.
+/// Does nothing more for NULL and for what lad_type_of gave.
+void lad_type_free(const lad_type **type);
+
+/// A 122-bit digest of a sequence of basic types.
+typedef struct lad_signature {
+    uint64_t word[2];
+} lad_signature;
+
+typedef struct lad_type_details {
+    size_t size;          ///< bytes of data, without gaps
+    size_t portable_size; ///< the same in external32
+    size_t elements;      ///< basic elements
+    ptrdiff_t lb, extent;
+    ptrdiff_t true_lb, true_extent;
+    lad_signature signature; ///< equal when MPI would match the types
+    const lad_field *fields; ///< of a LAD_STRUCT; they live as long as the type
+    size_t nfields;
+    uintptr_t spare_[6];
+} lad_type_details;
+
+lad_err lad_type_info(const lad_type *type, lad_type_details *out);
+
+/// Whether both have the same basic types at the same places, and the same bounds, however they were built.
+bool lad_type_equal(const lad_type *a, const lad_type *b);
+
+/// Whether both have the same signature, so that one can be sent and received as the other.
+bool lad_type_matches(const lad_type *a, const lad_type *b);
+
+/// The C name, the constructor's name or the name that was set. Valid until the type is renamed or freed.
+const char *lad_type_name(const lad_type *type);
+
+/// Copies `name`. Only for run-time types, and not while another thread uses the type.
+lad_err lad_type_set_name(const lad_type *type, const char *name);
+
+typedef enum {
+    LAD_AS_TEXT,    ///< "particle {pos: 3 x double @0, id: long @24}"
+    LAD_AS_DRAWING, ///< a character for each byte of the extent: "dddddddd....iiii"
+} lad_format_style;
+
+/// Writes at most `size` bytes, the NUL included. Text that does not fit ends in "...", a drawing in ">".
+lad_err lad_type_format(const lad_type *type, lad_format_style style, char *text, size_t size);
+
+/// Attributes are keyed by the address of a lad_key, usually a static const one.
+typedef struct lad_key {
+    void (*destroy)(void *value); ///< or NULL; runs when a value is replaced or deleted, or its type is gone
+} lad_key;
+
+lad_err lad_type_set_attr(const lad_type *type, const lad_key *key, void *value);
+/// NULL if there is none.
+void *lad_type_get_attr(const lad_type *type, const lad_key *key);
+lad_err lad_type_delete_attr(const lad_type *type, const lad_key *key);
+
+LAD_END_
+
+#ifdef __cplusplus
+
+/* Shared headers must parse. C++ gets the descriptions from a C file. */
+#define LAD_DECLARE(T) static_assert(true, "")
+#define LAD_STRUCT(...) static_assert(true, "")
+#define LAD_OPAQUE(T) static_assert(true, "")
+
+#else
+
+#include "detail/calls.h"
+#include "detail/structs.h"
+
+/// At file scope: describes a struct by its fields, which travel in the order listed.
+#define LAD_STRUCT(T, ...) LAD_STRUCT_(T, __VA_ARGS__)
+/// In that list: a field that is neither sent nor overwritten; one that moves as bytes.
+#define LAD_SKIP(f) (LAD_FIELD_SKIP, f, )
+#define LAD_RAW(f) (LAD_FIELD_RAW, f, )
+
+/// At file scope: a type that moves as bytes, such as a union or a struct with bit-fields.
+#define LAD_OPAQUE(T) LAD_DECLARE_(T) LAD_DESCRIBE_(T, .nfields = 0)
+
+/// At file scope: makes lad_vec(T) exist before T is complete. Spell T as its LAD_STRUCT will.
+#define LAD_DECLARE(T) LAD_DECLARE_(T) struct lad_semicolon_
+
+/// The const lad_type * of a type name, or of an expression's elements.
+#define lad_type_of(...) LAD_FRESH_(LAD_TYPE_OF_, __VA_ARGS__)
+
+#endif
+
+#if LAD_MACROS_
+#define lad_type_contiguous(n, ...) LAD_LOCATED_(lad_type_contiguous, LAD_INT_(n), __VA_ARGS__)
+#define lad_type_vector(n, length, stride, ...) \
+    LAD_LOCATED_(lad_type_vector, LAD_INT_(n), LAD_INT_(length), LAD_INT_(stride), __VA_ARGS__)
+#define lad_type_hvector(n, length, stride, ...) \
+    LAD_LOCATED_(lad_type_hvector, LAD_INT_(n), LAD_INT_(length), LAD_INT_(stride), __VA_ARGS__)
+#define lad_type_indexed(n, ...) LAD_LOCATED_(lad_type_indexed, LAD_INT_(n), __VA_ARGS__)
+#define lad_type_hindexed(n, ...) LAD_LOCATED_(lad_type_hindexed, LAD_INT_(n), __VA_ARGS__)
+#define lad_type_subarray(ndim, ...) LAD_LOCATED_(lad_type_subarray, LAD_INT_(ndim), __VA_ARGS__)
+#define lad_type_struct(n, ...) LAD_LOCATED_(lad_type_struct, LAD_INT_(n), __VA_ARGS__)
+#define lad_type_resized(old, lb, extent, out) LAD_LOCATED_(lad_type_resized, old, LAD_INT_(lb), LAD_INT_(extent), out)
+#define lad_type_dup(old, out) LAD_LOCATED_(lad_type_dup, old, out)
+#define lad_type_opaque(size, out) LAD_LOCATED_(lad_type_opaque, LAD_INT_(size), out)
+#endif
+
+#endif

@@ -1,0 +1,88 @@
+#include "base/error.h"
+
+#include "base/site.h"
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MESSAGE_SIZE = 1024 };
+
+static _Thread_local char message[MESSAGE_SIZE];
+static _Thread_local lad_error last = {.file = "", .message = ""};
+
+static const char *const descriptions[] = {
+    [LAD_OK] = "success",
+    [LAD_ERR_ARG] = "invalid argument",
+    [LAD_ERR_BUFFER] = "unsuitable buffer",
+    [LAD_ERR_SIZE] = "sizes do not agree",
+    [LAD_ERR_TRUNCATE] = "message longer than its buffer",
+    [LAD_ERR_TYPE] = "types do not agree",
+    [LAD_ERR_INDEX] = "index out of range",
+    [LAD_ERR_OVERFLOW] = "size overflows",
+    [LAD_ERR_OVERLAP] = "buffers overlap",
+    [LAD_ERR_RANGE] = "value does not fit",
+    [LAD_ERR_LIMIT] = "limit exceeded",
+    [LAD_ERR_NO_MEMORY] = "out of memory",
+    [LAD_ERR_COMM] = "unsuitable communicator or window",
+    [LAD_ERR_RANK] = "no such rank",
+    [LAD_ERR_TAG] = "tag out of range",
+    [LAD_ERR_OP] = "operation does not suit the type",
+    [LAD_ERR_STATE] = "call at the wrong time",
+    [LAD_ERR_SETTING] = "malformed setting",
+    [LAD_ERR_UNSUPPORTED] = "not supported",
+    [LAD_ERR_CANCELLED] = "cancelled",
+    [LAD_ERR_MPI] = "MPI failed",
+};
+
+const char *lad_strerror(lad_err code) {
+    const bool known = code >= 0 && (size_t)code < sizeof descriptions / sizeof *descriptions;
+    return known ? descriptions[code] : "unknown error code";
+}
+
+const lad_error *lad_last_error(void) { return &last; }
+
+void lad_set_error(lad_err code, const char *format, ...) {
+    char cause[MESSAGE_SIZE]; // the arguments may point into the last message
+    va_list args;
+    va_start(args, format);
+    (void)vsnprintf(cause, sizeof cause, format, args);
+    va_end(args);
+    memcpy(message, cause, strlen(cause) + 1);
+    last = (lad_error){.code = code, .file = "", .message = message};
+}
+
+void lad_set_mpi_code(int mpi_code) { last.mpi_code = mpi_code; }
+
+/// Finishes a message whose prefix is in `line`.
+static void append_cause(lad_text *line) {
+    lad_print(line, "%s", message);
+    memcpy(message, line->data, line->len + 1);
+}
+
+lad_err lad_blame(lad_err code, const char *name) {
+    if (code == LAD_OK) return code;
+    char buffer[MESSAGE_SIZE];
+    lad_text line = lad_text_in(buffer, sizeof buffer);
+    lad_print(&line, "%s: ", name);
+    append_cause(&line);
+    return code;
+}
+
+lad_err lad_report(lad_err code, const char *site, const char *call, int rank) {
+    if (code == LAD_OK) return code;
+    char buffer[MESSAGE_SIZE];
+    lad_text line = lad_text_in(buffer, sizeof buffer);
+    if (site) {
+        last.file = site;
+        last.line = lad_site_line(site);
+        lad_print(&line, "%s: ", lad_site_place(site).text);
+    }
+    if (call && rank >= 0) lad_print(&line, "%s on rank %d: ", call, rank);
+    if (call && rank < 0) lad_print(&line, "%s: ", call);
+    append_cause(&line);
+    return code;
+}
+
+lad_err lad_locate(lad_err code, const char *site) { return lad_report(code, site, NULL, -1); }

@@ -1,0 +1,32 @@
+/* Raising errors. Code deep down states the cause; the public function then adds who asked, and where. */
+#ifndef LAD_BASE_ERROR_H
+#define LAD_BASE_ERROR_H
+
+#include <lading/error.h>
+
+/// Makes this the thread's last error.
+void lad_set_error(lad_err code, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
+
+/// Records what MPI returned for the last error.
+void lad_set_mpi_code(int mpi_code);
+
+/// Puts "'name': " before the last error's cause, and returns `code`.
+lad_err lad_blame(lad_err code, const char *name);
+
+/// Puts "file:line: call on rank r: " before the last error's cause. `call` may be NULL, and `rank` negative.
+lad_err lad_report(lad_err code, const char *site, const char *call, int rank);
+
+#define LAD_FAIL(code, ...) (lad_set_error(code, __VA_ARGS__), (lad_err)(code))
+
+#define LAD_REQUIRE(condition, code, ...)                                          \
+    do {                                                                           \
+        if (__builtin_expect(!(condition), 0)) return LAD_FAIL(code, __VA_ARGS__); \
+    } while (0)
+
+#define LAD_TRY(call)                                                 \
+    do {                                                              \
+        const lad_err failure_ = (call);                              \
+        if (__builtin_expect(failure_ != LAD_OK, 0)) return failure_; \
+    } while (0)
+
+#endif

@@ -1,0 +1,95 @@
+#include "base/memory.h"
+
+#include "base/arith.h"
+#include "base/pool.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct lad_cleanup {
+    _Alignas(16) struct lad_cleanup *next;
+    void (*release)(void *);
+    void *object;
+    size_t block_size; ///< of the pool block that this record heads; 0 if it lies in the arena
+};
+
+/// n * size, at least 1; or 0 with the error set.
+static size_t total_size(size_t n, size_t size) {
+    bool overflow = false;
+    const size_t bytes = lad_size_mul(n, size, &overflow);
+    if (!overflow) return bytes ? bytes : 1;
+    lad_set_error(LAD_ERR_NO_MEMORY, "cannot allocate %zu items of %zu bytes", n, size);
+    return 0;
+}
+
+static void *checked(void *memory, size_t bytes) {
+    if (!memory) lad_set_error(LAD_ERR_NO_MEMORY, "cannot allocate %zu bytes", bytes);
+    return memory;
+}
+
+void *lad_reallocate(void *old, size_t n, size_t size) {
+    const size_t bytes = total_size(n, size);
+    return bytes ? checked(realloc(old, bytes), bytes) : NULL;
+}
+
+void *lad_allocate(size_t n, size_t size) {
+    const size_t bytes = total_size(n, size);
+    return bytes ? checked(calloc(1, bytes), bytes) : NULL;
+}
+
+static void *take_local(lad_arena *arena, size_t bytes) {
+    if (bytes > LAD_ARENA_LOCAL - arena->used) return NULL;
+    void *memory = arena->local + arena->used;
+    arena->used += (bytes + 15) & ~(size_t)15;
+    return memory;
+}
+
+/// A pool block that starts with its own record, with `bytes` on the cache line after it.
+static struct lad_cleanup *take_block(lad_arena *arena, size_t bytes) {
+    size_t size = bytes + LAD_CACHE_LINE;
+    struct lad_cleanup *record = checked(lad_pool_take(&size), bytes);
+    if (!record) return NULL;
+    *record = (struct lad_cleanup){.next = arena->cleanups, .block_size = size};
+    arena->cleanups = record;
+    return record;
+}
+
+void *lad_arena_alloc(lad_arena *arena, size_t n, size_t size) {
+    const size_t bytes = total_size(n, size);
+    if (!bytes) return NULL;
+    void *local = take_local(arena, bytes);
+    if (local) return local;
+    char *block = (char *)take_block(arena, bytes);
+    return block ? block + LAD_CACHE_LINE : NULL;
+}
+
+void *lad_arena_zeroed(lad_arena *arena, size_t n, size_t size) {
+    void *memory = lad_arena_alloc(arena, n, size);
+    return memory ? memset(memory, 0, n * size) : NULL;
+}
+
+lad_err lad_arena_defer(lad_arena *arena, void (*release)(void *), void *object) {
+    struct lad_cleanup *record = take_local(arena, sizeof *record);
+    if (record) {
+        *record = (struct lad_cleanup){.next = arena->cleanups};
+        arena->cleanups = record;
+    } else {
+        record = take_block(arena, 0);
+    }
+    if (!record) {
+        release(object);
+        return LAD_ERR_NO_MEMORY;
+    }
+    record->release = release;
+    record->object = object;
+    return LAD_OK;
+}
+
+void lad_arena_free(lad_arena *arena) {
+    for (struct lad_cleanup *record = arena->cleanups, *next; record; record = next) {
+        next = record->next;
+        if (record->release) record->release(record->object);
+        if (record->block_size) lad_pool_give(record, record->block_size);
+    }
+    lad_arena_init(arena);
+}

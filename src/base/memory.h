@@ -1,0 +1,43 @@
+/* Allocation that reports its failures, and arenas that undo an operation's temporaries in one place. */
+#ifndef LAD_BASE_MEMORY_H
+#define LAD_BASE_MEMORY_H
+
+#include "base/error.h"
+
+/// realloc for n items of `size` bytes. On failure it sets the error, keeps `old` and returns NULL.
+void *lad_reallocate(void *old, size_t n, size_t size);
+
+/// The same, for new and zeroed memory.
+void *lad_allocate(size_t n, size_t size);
+
+/// Returns LAD_ERR_NO_MEMORY if an allocator, which has set the error, gave NULL.
+#define LAD_GOT(pointer)                          \
+    do {                                          \
+        if (!(pointer)) return LAD_ERR_NO_MEMORY; \
+    } while (0)
+
+enum { LAD_ARENA_LOCAL = 256 };
+
+/// Must not move once used. The first few bytes need no malloc.
+typedef struct {
+    struct lad_cleanup *cleanups;
+    size_t used;
+    _Alignas(16) unsigned char local[LAD_ARENA_LOCAL];
+} lad_arena;
+
+static inline void lad_arena_init(lad_arena *arena) {
+    arena->cleanups = NULL;
+    arena->used = 0;
+}
+
+/// Room for n items, not zeroed, until the arena is freed. Large blocks are reused between calls. NULL on failure.
+void *lad_arena_alloc(lad_arena *arena, size_t n, size_t size);
+void *lad_arena_zeroed(lad_arena *arena, size_t n, size_t size);
+
+/// Has release(object) run when the arena is freed; or at once, if that cannot be arranged.
+lad_err lad_arena_defer(lad_arena *arena, void (*release)(void *), void *object);
+
+/// Releases everything, newest first. The arena can be used again.
+void lad_arena_free(lad_arena *arena);
+
+#endif

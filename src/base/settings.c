@@ -1,0 +1,68 @@
+#include "base/settings.h"
+
+#include "base/arith.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+lad_setting_values lad_settings = {.count_limit = INT_MAX, .staging_limit = (size_t)64 << 20};
+
+static char complaint[256];
+static atomic_bool loaded;
+
+/// The variable's value; NULL if it is unset or empty.
+static const char *lookup(const char *name) {
+    const char *value = getenv(name); // NOLINT(concurrency-mt-unsafe): read once
+    return value && *value ? value : NULL;
+}
+
+/// The position of the value among `words`, which end with NULL. The first is the default.
+static int read_word(const char *name, const char *const *words) {
+    const char *value = lookup(name);
+    if (!value) return 0;
+    for (int i = 0; words[i]; i++)
+        if (strcmp(value, words[i]) == 0) return i;
+    lad_text text = lad_text_in(complaint, sizeof complaint);
+    lad_print(&text, "%s is '%.64s', but must be one of:", name, value);
+    for (int i = 0; words[i]; i++) lad_print(&text, " %s", words[i]);
+    return 0;
+}
+
+static void read_size(const char *name, size_t least, size_t most, size_t *setting) {
+    const char *value = lookup(name);
+    if (!value) return;
+    char *end;
+    errno = 0;
+    const unsigned long long number = strtoull(value, &end, 10);
+    if (*value >= '0' && *value <= '9' && !*end && !errno && number >= least && number <= most) {
+        *setting = (size_t)number;
+        return;
+    }
+    lad_text text = lad_text_in(complaint, sizeof complaint);
+    lad_print(&text, "%s is '%.64s', but must be a whole number from %zu to %zu", name, value, least, most);
+}
+
+static void read_all(void) {
+    static const char *const kernels[] = {"auto", "reference", "fixed", "shuffle", "transpose", NULL};
+    static const char *const isas[] = {"auto", "generic", NULL};
+    static const char *const transfers[] = {"auto", "pack", "datatype", NULL};
+    lad_settings.kernel = (lad_kernel_kind)read_word("LADING_KERNEL", kernels);
+    lad_settings.isa = (lad_isa_choice)read_word("LADING_ISA", isas);
+    lad_settings.transfer = (lad_transfer_choice)read_word("LADING_TRANSFER", transfers);
+    read_size("LADING_COUNT_LIMIT", 16, INT_MAX, &lad_settings.count_limit);
+    read_size("LADING_STAGING_LIMIT", 0, LAD_MAX_SIZE, &lad_settings.staging_limit);
+    atomic_store(&loaded, !*complaint);
+}
+
+lad_err lad_settings_load(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (atomic_load_explicit(&loaded, memory_order_acquire)) return LAD_OK;
+    pthread_once(&once, read_all);
+    LAD_REQUIRE(!*complaint, LAD_ERR_SETTING, "%s", complaint);
+    return LAD_OK;
+}

@@ -1,0 +1,31 @@
+/* The LADING_* environment variables, read once. docs/settings.md describes them. */
+#ifndef LAD_BASE_SETTINGS_H
+#define LAD_BASE_SETTINGS_H
+
+#include "base/error.h"
+
+typedef enum {
+    LAD_KERNEL_AUTO,
+    LAD_KERNEL_REFERENCE,
+    LAD_KERNEL_FIXED,
+    LAD_KERNEL_SHUFFLE,
+    LAD_KERNEL_TRANSPOSE
+} lad_kernel_kind;
+typedef enum { LAD_ISA_AUTO, LAD_ISA_GENERIC } lad_isa_choice;
+typedef enum { LAD_TRANSFER_AUTO, LAD_TRANSFER_PACK, LAD_TRANSFER_DATATYPE } lad_transfer_choice;
+
+typedef struct {
+    lad_kernel_kind kernel;
+    lad_isa_choice isa;
+    lad_transfer_choice transfer;
+    size_t count_limit;   ///< the largest count or displacement given to MPI
+    size_t staging_limit; ///< bytes of idle staging memory
+} lad_setting_values;
+
+/// The defaults until lad_settings_load has run.
+extern lad_setting_values lad_settings;
+
+/// Reads the environment the first time. Every call reports a malformed value.
+lad_err lad_settings_load(void);
+
+#endif

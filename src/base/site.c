@@ -1,0 +1,46 @@
+#include "base/site.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *after(const char *s) { return s + strlen(s) + 1; }
+
+int lad_site_line(const char *site) { return (int)strtol(after(site), NULL, 10); }
+
+lad_phrase lad_site_place(const char *site) {
+    if (!site) return lad_phrase_of("an unknown line");
+    const char *slash = strrchr(site, '/');
+    return lad_phrase_of("%.100s:%s", slash ? slash + 1 : site, after(site));
+}
+
+/// The comma or NUL that ends the argument starting at `s`.
+static const char *argument_end(const char *s) {
+    int depth = 0;
+    char quote = '\0';
+    for (; *s && (quote || depth || *s != ','); s++) {
+        if (quote) {
+            if (*s == '\\' && s[1])
+                s++;
+            else if (*s == quote)
+                quote = '\0';
+        } else if (*s == '"' || *s == '\'') {
+            quote = *s;
+        } else {
+            depth += (strchr("([{", *s) != NULL) - (strchr(")]}", *s) != NULL);
+        }
+    }
+    return s;
+}
+
+lad_phrase lad_arg_name(lad_arg arg) {
+    const char *begin = arg.site ? after(after(arg.site)) : "";
+    for (int k = 0; k < arg.index && *begin; k++) {
+        begin = argument_end(begin);
+        begin += strspn(begin, ", ");
+    }
+    const int length = (int)(argument_end(begin) - begin);
+    // A form that went through another macro first arrives expanded, and would only confuse.
+    const char *mark = strstr(begin, "lad_mark_");
+    if (length == 0 || (mark && mark < begin + length)) return lad_phrase_of("argument %d", arg.index + 1);
+    return lad_phrase_of("'%.*s'", length, begin);
+}

@@ -1,0 +1,21 @@
+/* Reading a call site, "file\0line\0arguments", as the macros write it. Only error paths do. */
+#ifndef LAD_BASE_SITE_H
+#define LAD_BASE_SITE_H
+
+#include "base/text.h"
+
+/// One argument of a call.
+typedef struct {
+    const char *site; ///< or NULL
+    int index;
+} lad_arg;
+
+int lad_site_line(const char *site);
+
+/// "heat.c:41"
+lad_phrase lad_site_place(const char *site);
+
+/// The argument as the user wrote it, in quotes; or "argument 2" where that is not known.
+lad_phrase lad_arg_name(lad_arg arg);
+
+#endif

@@ -1,0 +1,46 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+lad_text lad_text_in(char *data, size_t size) {
+    data[0] = '\0';
+    return (lad_text){.data = data, .size = size};
+}
+
+static bool continues_character(char c) { return ((unsigned char)c & 0xC0) == 0x80; }
+
+__attribute__((format(printf, 2, 0))) static void print_list(lad_text *text, const char *format, va_list args) {
+    if (text->full) return;
+    const size_t room = text->size - text->len;
+    const int wanted = vsnprintf(text->data + text->len, room, format, args);
+    if (wanted >= 0 && (size_t)wanted < room) {
+        text->len += (size_t)wanted;
+        return;
+    }
+    text->full = true;
+    text->len = text->size - 1;
+    if (text->size < sizeof "...") return;
+    size_t cut = text->size - sizeof "...";
+    while (cut > 0 && continues_character(text->data[cut])) cut--;
+    memcpy(text->data + cut, "...", sizeof "...");
+    text->len = cut + 3;
+}
+
+void lad_print(lad_text *text, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    print_list(text, format, args);
+    va_end(args);
+}
+
+lad_phrase lad_phrase_of(const char *format, ...) {
+    lad_phrase phrase;
+    lad_text text = lad_text_in(phrase.text, sizeof phrase.text);
+    va_list args;
+    va_start(args, format);
+    print_list(&text, format, args);
+    va_end(args);
+    return phrase;
+}

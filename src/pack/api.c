@@ -1,0 +1,191 @@
+/* lad_pack, lad_unpack, lad_copy and their kin. */
+#include "base/options.h"
+#include "pack/engine.h"
+#include "pack/portable.h"
+#include "view/fit.h"
+#include "view/overlap.h"
+
+#include <lading/pack.h>
+
+/// One call's two buffers and its temporaries.
+typedef struct {
+    lad_arena arena;
+    lad_data from, to;
+} transfer;
+
+static lad_err open_both(transfer *t, const lad_buf *from, const lad_buf *to, const char *site) {
+    lad_arena_init(&t->arena);
+    LAD_TRY(lad_engine_open(&t->from, from, LAD_READ, (lad_arg){site, 0}, &t->arena));
+    return lad_engine_open(&t->to, to, LAD_WRITE, (lad_arg){site, 1}, &t->arena);
+}
+
+static lad_err finish(transfer *t, lad_err err, const char *site, const char *call) {
+    lad_arena_free(&t->arena);
+    return err ? lad_report(err, site, call, -1) : LAD_OK;
+}
+
+static lad_err check_bytes(const lad_data *data) {
+    const lad_basic basic = data->basic;
+    LAD_REQUIRE(basic == LAD_BYTE || basic == LAD_CHAR || basic == LAD_SCHAR || basic == LAD_UCHAR, LAD_ERR_TYPE,
+                "%s holds %s, but packed data is lad_byte or a character type", LAD_NAME(data), lad_element_name(data));
+    return LAD_OK;
+}
+
+/// Makes `data` a temporary array of `size` bytes, under its old name.
+static lad_err use_bytes(lad_data *data, char *bytes, size_t size) {
+    return lad_data_set_span(data, bytes, size, &lad_leaves[LAD_BYTE]);
+}
+
+/// A temporary with the first `size` packed bytes of t->from, or NULL.
+static char *copy_source(transfer *t, size_t size) {
+    char *copy = lad_arena_alloc(&t->arena, size, 1);
+    if (copy) lad_engine_pack(&t->from, 0, size, copy);
+    return copy;
+}
+
+static lad_err move_bytes(transfer *t, size_t size) {
+    if (t->to.dense) {
+        lad_engine_pack(&t->from, 0, size, lad_data_start(&t->to));
+    } else if (t->from.dense) {
+        lad_engine_unpack(&t->to, 0, size, lad_data_start(&t->from));
+    } else {
+        const size_t piece = lad_min_size(size, (size_t)128 << 10); // small enough to stay in the cache
+        char *between = lad_arena_alloc(&t->arena, piece, 1);
+        LAD_GOT(between);
+        for (size_t done = 0; done < size; done += piece) {
+            lad_engine_pack(&t->from, done, lad_min_size(piece, size - done), between);
+            lad_engine_unpack(&t->to, done, lad_min_size(piece, size - done), between);
+        }
+    }
+    return LAD_OK;
+}
+
+/// Moves the first `size` packed bytes of t->from to the start of t->to, which is a vector or large enough.
+static lad_err deliver(transfer *t, size_t size, lad_resize_policy resize) {
+    if (lad_may_disturb(&t->from, &t->to)) {
+        char *copy = copy_source(t, size);
+        LAD_GOT(copy);
+        LAD_TRY(use_bytes(&t->from, copy, size));
+    }
+    if (t->to.vec) LAD_TRY(lad_fit_vector(&t->to, size, resize, false));
+    LAD_TRY(move_bytes(t, size));
+    return t->to.vec ? lad_commit_vector(&t->to, size, resize) : LAD_OK;
+}
+
+static lad_err size_of(const lad_data *data, bool portable, size_t *size) {
+    bool overflow = false;
+    *size = portable ? lad_size_mul(data->count, lad_portable_item(data), &overflow) : data->size;
+    LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "the portable size of %s overflows", LAD_NAME(data));
+    return LAD_OK;
+}
+
+/// Replaces t->from by its conversion. That goes to a temporary, so a value that does not fit changes nothing.
+static lad_err convert_source(transfer *t, bool outwards, size_t count, size_t from_size, size_t to_size) {
+    const char *from = t->from.dense ? lad_data_start(&t->from) : copy_source(t, from_size);
+    char *to = lad_arena_alloc(&t->arena, to_size, 1);
+    LAD_GOT(to && (from || !from_size));
+    const lad_err err =
+        outwards ? lad_to_portable(&t->from, count, from, to) : lad_from_portable(&t->to, count, from, to);
+    return err ? lad_blame(err, LAD_NAME(&t->from)) : use_bytes(&t->from, to, to_size);
+}
+
+static lad_err pack(transfer *t, const lad_pack_opts *o) {
+    size_t size;
+    LAD_TRY(check_bytes(&t->to));
+    LAD_TRY(size_of(&t->from, o->portable, &size));
+    LAD_REQUIRE(t->to.vec || size <= t->to.size, LAD_ERR_SIZE, "%s holds %zu bytes, but %s packs into %zu",
+                LAD_NAME(&t->to), t->to.size, LAD_NAME(&t->from), size);
+    if (o->portable) LAD_TRY(convert_source(t, true, t->from.count, t->from.size, size));
+    LAD_TRY(deliver(t, size, o->resize));
+    if (o->used) *o->used = size;
+    return LAD_OK;
+}
+
+static lad_err unpack(transfer *t, const lad_pack_opts *o) {
+    LAD_TRY(check_bytes(&t->from));
+    const size_t item = o->portable ? lad_portable_item(&t->to) : t->to.item;
+    const size_t count = t->to.vec ? (item ? t->from.size / item : 0) : t->to.count;
+    bool overflow = false;
+    const size_t used = lad_size_mul(count, item, &overflow), size = lad_size_mul(count, t->to.item, &overflow);
+    LAD_REQUIRE(!overflow && used <= t->from.size, LAD_ERR_SIZE, "%s holds %zu bytes, but %s needs %zu",
+                LAD_NAME(&t->from), t->from.size, LAD_NAME(&t->to), used);
+    LAD_REQUIRE(!t->to.vec || used == t->from.size, LAD_ERR_SIZE,
+                "%s holds %zu bytes, which is no whole number of %s at %zu bytes each", LAD_NAME(&t->from),
+                t->from.size, lad_element_name(&t->to), item);
+    if (o->portable) LAD_TRY(convert_source(t, false, count, used, size));
+    LAD_TRY(deliver(t, size, o->resize));
+    if (o->used) *o->used = used;
+    return LAD_OK;
+}
+
+static lad_err copy(transfer *t, const lad_copy_opts *o) {
+    LAD_TRY(lad_check_types(&t->from, &t->to));
+    LAD_REQUIRE(t->to.vec || t->to.size == t->from.size, LAD_ERR_SIZE, "%s holds %s, but %s holds %s",
+                LAD_NAME(&t->from), lad_amount(&t->from, t->from.size).text, LAD_NAME(&t->to),
+                lad_amount(&t->to, t->to.size).text);
+    return deliver(t, t->from.size, o->resize);
+}
+
+lad_err lad_pack(const lad_buf *b, const lad_buf *bytes, const lad_pack_opts *opts) {
+    LAD_OPTIONS(lad_pack_opts, o, opts);
+    transfer t;
+    const lad_err err = open_both(&t, b, bytes, o.site);
+    return finish(&t, err ? err : pack(&t, &o), o.site, "lad_pack");
+}
+
+lad_err lad_unpack(const lad_buf *bytes, const lad_buf *b, const lad_pack_opts *opts) {
+    LAD_OPTIONS(lad_pack_opts, o, opts);
+    transfer t;
+    const lad_err err = open_both(&t, bytes, b, o.site);
+    return finish(&t, err ? err : unpack(&t, &o), o.site, "lad_unpack");
+}
+
+lad_err lad_copy(const lad_buf *from, const lad_buf *to, const lad_copy_opts *opts) {
+    LAD_OPTIONS(lad_copy_opts, o, opts);
+    transfer t;
+    const lad_err err = open_both(&t, from, to, o.site);
+    return finish(&t, err ? err : copy(&t, &o), o.site, "lad_copy");
+}
+
+static lad_err open_one(transfer *t, const lad_buf *b, unsigned use, const char *site) {
+    lad_arena_init(&t->arena);
+    return lad_engine_open(&t->from, b, use, (lad_arg){site, 0}, &t->arena);
+}
+
+size_t lad_packed_size(const lad_buf *b, const lad_packed_size_opts *opts) {
+    LAD_OPTIONS(lad_packed_size_opts, o, opts);
+    transfer t;
+    size_t size = 0;
+    const lad_err err = open_one(&t, b, LAD_READ, o.site);
+    return finish(&t, err ? err : size_of(&t.from, o.portable, &size), o.site, "lad_packed_size") ? 0 : size;
+}
+
+static lad_err open_range(transfer *t, const lad_buf *b, unsigned use, size_t offset, size_t size, const void *packed) {
+    LAD_TRY(open_one(t, b, use, NULL));
+    LAD_REQUIRE(offset <= t->from.size && size <= t->from.size - offset, LAD_ERR_INDEX,
+                "%zu bytes from %zu are outside the %zu that the buffer packs into", size, offset, t->from.size);
+    LAD_REQUIRE(packed || !size, LAD_ERR_BUFFER, "the packed bytes are at NULL");
+    return LAD_OK;
+}
+
+lad_err lad_pack_range(const lad_buf *b, size_t offset, size_t size, void *packed) {
+    transfer t;
+    const lad_err err = open_range(&t, b, LAD_READ, offset, size, packed);
+    if (!err) lad_engine_pack(&t.from, offset, size, packed);
+    return finish(&t, err, NULL, "lad_pack_range");
+}
+
+lad_err lad_unpack_range(const lad_buf *b, size_t offset, size_t size, const void *packed) {
+    transfer t;
+    const lad_err err = open_range(&t, b, LAD_WRITE, offset, size, packed);
+    if (!err) lad_engine_unpack(&t.from, offset, size, packed);
+    return finish(&t, err, NULL, "lad_unpack_range");
+}
+
+const char *lad_kernel_name(const lad_buf *b) {
+    transfer t;
+    const lad_err err = open_one(&t, b, LAD_READ | LAD_WITH_PARTS, NULL);
+    const char *name = err ? NULL : lad_engine_kernel(&t.from, false);
+    finish(&t, err, NULL, "lad_kernel_name");
+    return name;
+}

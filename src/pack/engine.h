@@ -1,0 +1,24 @@
+/* The pack engine: moves any range of a buffer's packed form, in either direction.
+ * It reads nothing outside the buffer's span, and writes no gap. */
+#ifndef LAD_PACK_ENGINE_H
+#define LAD_PACK_ENGINE_H
+
+#include "pack/form.h"
+
+/* These take data that lad_form_prepare has seen, and a range inside it. */
+
+void lad_engine_pack(const lad_data *data, size_t offset, size_t size, void *packed);
+void lad_engine_unpack(const lad_data *data, size_t offset, size_t size, const void *packed);
+
+/// Packs each of `rows` equal rows after the others of its bucket, which begins at packed + start[bucket[row]].
+/// A row whose bucket is negative is left out.
+lad_err lad_engine_deal(const lad_data *data, size_t rows, const int *bucket, const size_t *start, size_t nbuckets,
+                        char *packed, lad_arena *arena);
+
+/// The kernel that would run, such as "avx2 transpose"; for a join, that of its largest member.
+const char *lad_engine_kernel(const lad_data *data, bool unpack);
+
+/// lad_data_open, then lad_form_prepare.
+lad_err lad_engine_open(lad_data *data, const lad_buf *b, unsigned use, lad_arg arg, lad_arena *arena);
+
+#endif

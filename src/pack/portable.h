@@ -1,0 +1,14 @@
+/* external32, MPI's portable representation: big-endian, IEEE, and of fixed sizes. */
+#ifndef LAD_PACK_PORTABLE_H
+#define LAD_PACK_PORTABLE_H
+
+#include "view/data.h"
+
+/// Of one element, and so of a whole join of different types.
+size_t lad_portable_item(const lad_data *data);
+
+/// Converts the packed form of `count` of data's elements. Fails, naming it, on a value that does not fit.
+lad_err lad_to_portable(const lad_data *data, size_t count, const char *native, char *portable);
+lad_err lad_from_portable(const lad_data *data, size_t count, const char *portable, char *native);
+
+#endif

@@ -1,0 +1,115 @@
+/* The type tree. A node is a basic type or a list of pieces; every constructor and every LAD_STRUCT becomes one.
+ * Nodes are immutable once published, and shared by counting references. */
+#ifndef LAD_TYPE_NODE_H
+#define LAD_TYPE_NODE_H
+
+#include "base/arith.h"
+#include "base/memory.h"
+#include "type/basic.h"
+#include "type/digest.h"
+
+#include <stdatomic.h>
+
+typedef struct lad_node lad_node;
+
+/// `count` copies of `child`, the first at `offset` and each `stride` bytes after the last.
+typedef struct {
+    ptrdiff_t offset;
+    size_t count;
+    ptrdiff_t stride;
+    lad_node *child;
+} lad_piece;
+
+/// Something that a layer derived from a node, and keeps there until the node goes. Put it first in a larger struct.
+typedef struct lad_memo {
+    struct lad_memo *next;
+    void (*destroy)(struct lad_memo *memo);
+} lad_memo;
+
+typedef enum { LAD_MEMO_FIELDS, LAD_MEMO_FORM, LAD_MEMO_DATATYPE, LAD_MEMO_REDUCER, LAD_MEMO_KINDS } lad_memo_kind;
+
+struct lad_node {
+    const lad_type *type; ///< the public handle
+    const char *name;
+    atomic_size_t refs; ///< 0 in a node that is never freed
+    lad_basic leaf;     ///< which basic type the node is, or LAD_MIXED if it has pieces
+    lad_basic basic;    ///< the one basic type of all its data, twins aside, or LAD_MIXED
+    uint32_t basics;    ///< a bit for each basic type in its data, twins aside
+    size_t size, portable_size, elements, align;
+    lad_interval bounds; ///< MPI's lower and upper bound
+    lad_interval span;   ///< from the first byte of data to past the last
+    bool marked;         ///< the bounds were set by hand, and enclosing types inherit them
+    bool dense;          ///< the data fills its span, in order
+    bool overlaps;       ///< some byte is surely covered twice
+    bool held;           ///< the user has it from a constructor, and frees it
+    int depth;
+    lad_digest digest;
+    size_t npieces; ///< none of them is empty
+    lad_piece *pieces;
+    size_t nfields;
+    lad_field *fields;
+    _Atomic(lad_memo *) memos[LAD_MEMO_KINDS];
+    struct lad_attribute *attributes;
+    char *own_name;
+    lad_type own_type;
+    lad_node *self; ///< what own_type.node points to
+};
+
+extern lad_node lad_leaves[LAD_BASIC_COUNT];
+
+static inline ptrdiff_t lad_extent(const lad_node *node) { return node->bounds.high - node->bounds.low; }
+
+/// `count` neighbouring copies of a node.
+static inline lad_piece lad_run_of(lad_node *child, ptrdiff_t offset, size_t count) {
+    return (lad_piece){offset, count, lad_extent(child), child};
+}
+
+/// A new node, with one reference, and with MPI's bounds for these pieces. `name` must be a literal.
+lad_err lad_node_make(const char *name, const lad_piece *pieces, size_t n, lad_node **out);
+
+/// The same, held by an arena.
+lad_err lad_node_temporary(lad_arena *arena, const char *name, const lad_piece *pieces, size_t n, lad_node **out);
+
+/// Whether both have the same type map and the same bounds.
+bool lad_node_equal(const lad_node *a, const lad_node *b);
+
+lad_node *lad_node_retain(lad_node *node);
+void lad_node_release(lad_node *node);
+
+/// Hands one reference to the arena.
+lad_err lad_node_release_with(lad_arena *arena, lad_node *node);
+
+static inline lad_memo *lad_memos(lad_node *node, lad_memo_kind kind) {
+    return atomic_load_explicit(&node->memos[kind], memory_order_acquire);
+}
+
+/// Adds a memo. Threads that race may add equivalent ones; all stay valid.
+void lad_node_remember(lad_node *node, lad_memo_kind kind, lad_memo *memo);
+
+lad_err lad_node_describe(const lad_type *type, lad_node **out);
+
+/// The node of a type, borrowed. A LAD_STRUCT's is built on first use, and kept.
+static inline lad_err lad_node_of(const lad_type *type, lad_node **out) {
+    LAD_REQUIRE(type, LAD_ERR_TYPE, "the type is NULL");
+    *out = type->basic ? &lad_leaves[type->basic] : __atomic_load_n(type->node, __ATOMIC_ACQUIRE);
+    return *out ? LAD_OK : lad_node_describe(type, out);
+}
+
+/// The node, borrowed from `node`, that has only the named fields: "pos, id".
+lad_err lad_node_select(lad_node *node, const char *names, lad_node **out);
+
+/// Gives a new node the name and the fields of another.
+lad_err lad_node_copy_label(lad_node *node, const lad_node *from);
+lad_err lad_node_rename(lad_node *node, const char *name);
+
+/// Runs the destructors of a dying node's attributes.
+void lad_node_drop_attributes(lad_node *node);
+
+/// Calls visit for each stretch of one basic type in `count` copies of the node, in order, until one fails.
+typedef lad_err lad_leaf_visitor(void *context, lad_basic leaf, size_t count);
+lad_err lad_node_visit(const lad_node *node, size_t count, lad_leaf_visitor *visit, void *context);
+
+/// The basic type of element `index`, and its offset.
+lad_basic lad_node_locate(const lad_node *node, size_t index, ptrdiff_t *offset);
+
+#endif

@@ -1,0 +1,100 @@
+#include "view/blocks.h"
+
+#include <stdlib.h>
+
+lad_err lad_blocks_make(lad_blocks *blocks, size_t n, lad_arena *arena) {
+    size_t *both = lad_arena_zeroed(arena, n, 2 * sizeof *both);
+    LAD_GOT(both);
+    *blocks = (lad_blocks){.n = n, .size = both, .offset = both + n};
+    return LAD_OK;
+}
+
+lad_err lad_blocks_line_up(lad_blocks *blocks) {
+    bool overflow = false;
+    size_t total = 0;
+    for (size_t i = 0; i < blocks->n; i++) {
+        blocks->offset[i] = total;
+        total = lad_size_add(total, blocks->size[i], &overflow);
+    }
+    LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "the sum of the counts overflows");
+    blocks->total = blocks->end = total;
+    return LAD_OK;
+}
+
+lad_err lad_blocks_split(lad_blocks *blocks, const lad_data *data) {
+    const size_t n = blocks->n, each = n ? data->count / n : 0, extra = data->count - each * n;
+    LAD_REQUIRE(n || !data->size, LAD_ERR_SIZE, "%s holds %s, but there is nobody to send them to", LAD_NAME(data),
+                lad_amount(data, data->size).text);
+    for (size_t i = 0; i < n; i++) blocks->size[i] = (each + (i < extra)) * data->item;
+    return lad_blocks_line_up(blocks);
+}
+
+/// Reads counts or displacements as bytes.
+static lad_err read_list(lad_ints list, const char *what, size_t n, const lad_data *data, size_t *bytes) {
+    lad_ints_settle(&list);
+    LAD_REQUIRE(list.count == n, LAD_ERR_SIZE, "%s has %zu %ss, but the call needs %zu", LAD_NAME(data), list.count,
+                what, n);
+    for (size_t i = 0; i < n; i++) {
+        ptrdiff_t value;
+        bool overflow = !lad_ints_get(&list, i, &value);
+        LAD_REQUIRE(overflow || value >= 0, LAD_ERR_ARG, "%s: %s number %zu is %td", LAD_NAME(data), what, i, value);
+        bytes[i] = lad_size_mul((size_t)value, data->item, &overflow);
+        LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "%s: %s number %zu overflows", LAD_NAME(data), what, i);
+    }
+    return LAD_OK;
+}
+
+static lad_err read_buckets(lad_blocks *blocks, const lad_data *data) {
+    LAD_REQUIRE(data->nmembers == blocks->n, LAD_ERR_SIZE, "%s has %zu buckets, but the call needs %zu", LAD_NAME(data),
+                data->nmembers, blocks->n);
+    for (size_t i = 0; i < blocks->n; i++) blocks->size[i] = data->members[i].size;
+    return lad_blocks_line_up(blocks);
+}
+
+lad_err lad_blocks_read(lad_blocks *blocks, const lad_buf *b, const lad_data *data) {
+    if (b->flags & LAD_BUF_BUCKETS_) return read_buckets(blocks, data);
+    LAD_TRY(read_list(b->counts, "count", blocks->n, data, blocks->size));
+    LAD_TRY(lad_blocks_line_up(blocks));
+    if (!(b->flags & LAD_BUF_DISPLS_)) return LAD_OK;
+
+    LAD_TRY(read_list(b->displs, "displacement", blocks->n, data, blocks->offset));
+    bool overflow = false;
+    blocks->end = 0;
+    for (size_t i = 0; i < blocks->n; i++)
+        blocks->end = lad_max_size(blocks->end, lad_size_add(blocks->offset[i], blocks->size[i], &overflow));
+    LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "%s: a displacement plus its count overflows", LAD_NAME(data));
+    return LAD_OK;
+}
+
+lad_err lad_blocks_check_inside(const lad_blocks *blocks, const lad_data *data) {
+    LAD_REQUIRE(blocks->end <= data->size, LAD_ERR_SIZE, "%s holds %s, but its parts need %s", LAD_NAME(data),
+                lad_amount(data, data->size).text, lad_amount(data, blocks->end).text);
+    return LAD_OK;
+}
+
+typedef struct {
+    size_t offset, index;
+} placed;
+
+static int by_offset(const void *a, const void *b) {
+    const placed *x = a, *y = b;
+    return (x->offset > y->offset) - (x->offset < y->offset);
+}
+
+lad_err lad_blocks_check_disjoint(const lad_blocks *blocks, const lad_data *data, lad_arena *arena) {
+    bool ascending = true;
+    for (size_t i = 1; i < blocks->n; i++)
+        ascending &= blocks->offset[i - 1] + blocks->size[i - 1] <= blocks->offset[i];
+    if (ascending) return LAD_OK;
+
+    placed *order = lad_arena_alloc(arena, blocks->n, sizeof *order);
+    LAD_GOT(order);
+    size_t n = 0;
+    for (size_t i = 0; i < blocks->n; i++)
+        if (blocks->size[i]) order[n++] = (placed){blocks->offset[i], i};
+    qsort(order, n, sizeof *order, by_offset);
+    for (size_t i = 1; i < n; i++)
+        LAD_REQUIRE(order[i - 1].offset + blocks->size[order[i - 1].index] <= order[i].offset, LAD_ERR_OVERLAP,
+                    "parts %zu and %zu of the output %s overlap", order[i - 1].index, order[i].index, LAD_NAME(data));
+    return LAD_OK;
+}

@@ -1,0 +1,120 @@
+/* The forms that name memory. */
+#include "view/buf.h"
+
+#include "base/text.h"
+#include "base/vec.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+lad_buf lad_bad_buf(lad_err code, const char *format, ...) {
+    char cause[256];
+    va_list args;
+    va_start(args, format);
+    (void)vsnprintf(cause, sizeof cause, format, args);
+    va_end(args);
+    lad_buf b = {.flags = LAD_BUF_ERROR_, .u.error.code = code};
+    lad_text text = lad_text_in(b.u.error.text, sizeof b.u.error.text);
+    lad_print(&text, "%s", cause);
+    return b;
+}
+
+static bool spoil(lad_buf *b, lad_buf bad) {
+    *b = bad;
+    return false;
+}
+
+static bool read_vector(lad_buf *b) {
+    const lad_any_vec *vec = b->data;
+    if (!vec) return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "the vector is NULL"));
+    b->data = vec->data;
+    b->shape[0] = vec->len;
+    b->ndim = 1;
+    b->flags &= ~(uint32_t)LAD_BUF_VEC_;
+    return true;
+}
+
+static bool fill_strides(lad_buf *b) {
+    lad_node *node;
+    const lad_err err = lad_node_of(b->type, &node);
+    if (err) return spoil(b, lad_bad_buf(err, "%s", lad_last_error()->message));
+    bool overflow = false;
+    ptrdiff_t stride = lad_extent(node);
+    size_t count = 1;
+    for (int k = b->ndim; k-- > 0;) {
+        const ptrdiff_t n = (ptrdiff_t)b->shape[k];
+        if (n < 0) return spoil(b, lad_bad_buf(LAD_ERR_ARG, "a length of %td is negative", n));
+        b->u.strides[k] = stride;
+        stride = lad_offset_mul(stride, n, &overflow);
+        count = lad_size_mul(count, (size_t)n, &overflow);
+    }
+    if (overflow) return spoil(b, lad_bad_buf(LAD_ERR_OVERFLOW, "the size overflows"));
+    if (count > b->beyond - 1)
+        return spoil(b, lad_bad_buf(LAD_ERR_INDEX, "it takes %zu %s, but the memory there holds %zu", count, node->name,
+                                    b->beyond - 1));
+    if (count && node->size && !b->data && !(b->flags & (LAD_BUF_RAW_ | LAD_BUF_VALUE_)))
+        return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "it has %zu %s at NULL", count, node->name));
+    b->flags |= LAD_BUF_STRIDED_;
+    return true;
+}
+
+bool lad_buf_settle(lad_buf *b, const char *form) {
+    if (b->flags & (LAD_BUF_ERROR_ | LAD_BUF_STRIDED_)) return !lad_buf_is_bad(b);
+    if (b->flags & LAD_BUF_IN_PLACE_)
+        return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "LAD_IN_PLACE is not allowed in %s", form));
+    if (b->flags & LAD_BUF_LIST)
+        return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "%s cannot take a join or buckets: apply it to each member", form));
+    if (b->flags & LAD_BUF_VEC_ && !read_vector(b)) return false;
+    if (b->flags & LAD_BUF_LITERAL_) b->shape[0]--;
+    return fill_strides(b);
+}
+
+static lad_buf span_of(const void *p, ptrdiff_t count, const lad_type *type, uint32_t flags) {
+    return (lad_buf){.data = lad_address(p, 0),
+                     .type = type,
+                     .count = (size_t)count,
+                     .flags = flags,
+                     .ndim = 1,
+                     .shape = {(size_t)count}};
+}
+
+lad_buf lad_span_of(const void *p, size_t count, const lad_type *type) { return span_of(p, (ptrdiff_t)count, type, 0); }
+
+lad_buf lad_raw(const void *p, ptrdiff_t count, const lad_type *type) { return span_of(p, count, type, LAD_BUF_RAW_); }
+
+lad_buf lad_bytes(const void *p, ptrdiff_t n) { return span_of(p, n, &lad_builtin_byte, 0); }
+
+lad_buf lad_str(const char *s) {
+    if (!s) return lad_bad_buf(LAD_ERR_BUFFER, "the string is NULL");
+    return span_of(s, (ptrdiff_t)strlen(s), &lad_builtin_char, LAD_BUF_CONST_);
+}
+
+lad_buf lad_value(const void *value, const lad_type *type) {
+    if (!value || !type || !type->size || type->size > LAD_MAX_VALUE)
+        return lad_bad_buf(LAD_ERR_ARG, "lad_value takes a C type of at most %d bytes", LAD_MAX_VALUE);
+    lad_buf b = {.type = type, .count = 1, .flags = LAD_BUF_VALUE_ | LAD_BUF_CONST_};
+    memcpy(b.u.value, value, type->size);
+    return b;
+}
+
+lad_buf lad_vec_buf(void *vec, const lad_type *type) {
+    if (!type || !type->size) return lad_bad_buf(LAD_ERR_TYPE, "a vector's elements must be of a C type");
+    return (lad_buf){.data = vec, .type = type, .flags = LAD_BUF_VEC_};
+}
+
+lad_buf lad_none(void) { return lad_bytes(NULL, 0); }
+
+lad_buf lad_in_place(void) { return (lad_buf){.flags = LAD_BUF_IN_PLACE_}; }
+
+static lad_buf list_of(const void *members, ptrdiff_t n, const lad_type *type, uint32_t flags) {
+    if (n < 0) return lad_bad_buf(LAD_ERR_ARG, "a length of %td is negative", n);
+    if (n && !members) return lad_bad_buf(LAD_ERR_BUFFER, "it has %td members at NULL", n);
+    return span_of(members, n, type, flags);
+}
+
+lad_buf lad_join(const lad_buf *bufs, ptrdiff_t n) { return list_of(bufs, n, NULL, LAD_BUF_JOIN_); }
+
+lad_buf lad_buckets(const void *vecs, ptrdiff_t n, const lad_type *type) {
+    return list_of(vecs, n, type, LAD_BUF_BUCKETS_ | LAD_BUF_CONST_);
+}

@@ -1,0 +1,23 @@
+/* What the forms share: failing without a return code, and making a buffer's layout explicit. */
+#ifndef LAD_VIEW_BUF_H
+#define LAD_VIEW_BUF_H
+
+#include "type/node.h"
+
+#include <lading/buffer.h>
+
+enum { LAD_BUF_LIST = LAD_BUF_JOIN_ | LAD_BUF_BUCKETS_ };
+
+/// A buffer that carries an error. It leaves the thread's last error alone.
+lad_buf lad_bad_buf(lad_err code, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
+
+/// What the macro lad_span makes of a pointer to elements.
+lad_buf lad_span_of(const void *p, size_t count, const lad_type *type);
+
+static inline bool lad_buf_is_bad(const lad_buf *b) { return b->flags & LAD_BUF_ERROR_; }
+
+/// Checks what the macros wrote, reads a vector's present address and length, and fills in the strides.
+/// `form` names the caller, which needs axes. If b is or becomes bad, returns false.
+bool lad_buf_settle(lad_buf *b, const char *form);
+
+#endif

@@ -1,0 +1,172 @@
+#include "view/data.h"
+
+#include "view/overlap.h"
+
+#include <string.h>
+
+/// Works out the sizes from the axes. `rows` is the picked axis's length before the pick.
+static lad_err measure(lad_data *data, size_t rows) {
+    const lad_node *element = data->element;
+    bool overflow = false, dense = element->dense && data->picked == LAD_NO_AXIS;
+    lad_interval reach = element->span;
+    size_t count = 1;
+    for (int k = data->ndim; k-- > 0;) {
+        const lad_dim dim = data->dim[k];
+        dense &= dim.n == 1 || (size_t)dim.stride == count * element->size;
+        count = lad_size_mul(count, dim.n, &overflow);
+        if (dim.n) reach = lad_interval_repeat(reach, k == data->picked ? rows : dim.n, dim.stride, &overflow);
+    }
+    lad_offset_sub(reach.high, reach.low, &overflow);
+    data->count = count;
+    data->item = element->size;
+    data->size = lad_size_mul(count, element->size, &overflow);
+    data->basic = element->basic;
+    data->dense = dense || !data->size;
+    data->reach = lad_interval_shift(reach, (ptrdiff_t)(uintptr_t)data->base, &overflow);
+    LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "the size overflows");
+    return LAD_OK;
+}
+
+lad_err lad_data_set_span(lad_data *data, void *base, size_t count, lad_node *element) {
+    data->base = base;
+    data->element = element;
+    data->is_list = data->is_value = false;
+    data->ndim = 1;
+    data->picked = LAD_NO_AXIS;
+    data->dim[0] = (lad_dim){count, lad_extent(element)};
+    return measure(data, 0);
+}
+
+void lad_data_move(lad_data *data, ptrdiff_t distance) {
+    bool overflow = false;
+    data->reach = lad_interval_shift(data->reach, distance, &overflow);
+    if (!data->is_list) data->base = lad_address(data->base, distance);
+    for (size_t i = 0; data->is_list && i < data->nmembers; i++) lad_data_move(&data->members[i], distance);
+}
+
+static lad_err pick_along(lad_data *data, int axis, lad_ints indices) {
+    const size_t rows = data->dim[axis].n;
+    data->picked = axis;
+    data->pick = indices;
+    data->dim[axis].n = indices.count;
+    data->vec = NULL;
+    return measure(data, rows);
+}
+
+static lad_err open_pick(lad_data *data, const lad_buf *b) {
+    lad_ints indices = b->pick;
+    lad_ints_settle(&indices);
+    const size_t rows = data->dim[b->pick_axis].n, bad = lad_ints_find_outside(&indices, rows);
+    if (bad == indices.count) return pick_along(data, b->pick_axis, indices);
+    ptrdiff_t index;
+    LAD_REQUIRE(lad_ints_get(&indices, bad, &index), LAD_ERR_INDEX, "index number %zu is too large", bad);
+    return LAD_FAIL(LAD_ERR_INDEX, "index number %zu is %td, but there are %zu rows", bad, index, rows);
+}
+
+/// What a join hands down to its members.
+typedef struct {
+    unsigned use;
+    lad_arena *arena;
+    const char *fields;
+    int depth;
+} context;
+
+static lad_err open_any(lad_data *data, const lad_buf *b, context c);
+
+static lad_err open_element(lad_data *data, const lad_type *type, const context *c) {
+    LAD_TRY(lad_node_of(type, &data->element));
+    if (data->element->held) LAD_TRY(lad_node_release_with(c->arena, lad_node_retain(data->element)));
+    return c->fields ? lad_node_select(data->element, c->fields, &data->element) : LAD_OK;
+}
+
+static lad_err open_view(lad_data *data, const lad_buf *given, const context *c) {
+    lad_buf settled;
+    const lad_buf *b = given;
+    if (!(b->flags & LAD_BUF_STRIDED_)) {
+        settled = *given;
+        b = &settled;
+        lad_buf_settle(&settled, "this call");
+    }
+    LAD_REQUIRE(!lad_buf_is_bad(b), b->u.error.code, "%s", b->u.error.text);
+    LAD_TRY(open_element(data, b->type, c));
+
+    data->is_value = b->flags & LAD_BUF_VALUE_;
+    LAD_REQUIRE(!data->is_value || !(c->use & LAD_UNSTAGED), LAD_ERR_BUFFER,
+                "a lad_value is gone when this call returns: name it and write &x");
+    data->base = data->is_value ? memcpy(data->value, b->u.value, sizeof data->value) : b->data;
+    data->vec = given->flags & LAD_BUF_VEC_ && !c->depth ? given->data : NULL;
+    data->ndim = b->ndim;
+    for (int k = 0; k < b->ndim; k++) data->dim[k] = (lad_dim){b->shape[k], b->u.strides[k]};
+    LAD_TRY(b->flags & LAD_BUF_PICK_ ? open_pick(data, b) : measure(data, 0));
+
+    enum { FIRST_PAGE = 4096 };
+    LAD_REQUIRE(!data->size || data->base || c->use & LAD_REMOTE || data->reach.low >= FIRST_PAGE, LAD_ERR_BUFFER,
+                "it is at NULL, but its type does not hold absolute addresses");
+    return LAD_OK;
+}
+
+/// Adds a member to the join's totals. Empty members have no say in its type.
+static lad_err add_member(lad_data *join, const lad_data *member, bool first) {
+    if (first || (!join->size && member->size)) {
+        join->element = member->element;
+        join->basic = member->basic;
+        join->reach = member->reach;
+    } else if (member->size) {
+        if (!join->element || !member->element || !lad_node_equal(join->element, member->element)) join->element = NULL;
+        if (join->basic != member->basic) join->basic = LAD_MIXED;
+        join->reach = lad_interval_hull(join->reach, member->reach);
+    }
+    bool overflow = false;
+    join->size = lad_size_add(join->size, member->size, &overflow);
+    LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "the size overflows");
+    return LAD_OK;
+}
+
+static lad_err open_list(lad_data *data, const lad_buf *b, context c) {
+    LAD_REQUIRE(++c.depth <= LAD_MAX_DEPTH, LAD_ERR_LIMIT, "joins nest at most %d deep", LAD_MAX_DEPTH);
+    c.use &= ~(unsigned)LAD_WITH_PARTS;
+    *data = (lad_data){.arg = data->arg,
+                       .element = &lad_leaves[LAD_BYTE],
+                       .is_list = true,
+                       .picked = LAD_NO_AXIS,
+                       .nmembers = b->count};
+    LAD_GOT(data->members = lad_arena_alloc(c.arena, b->count, sizeof *data->members));
+    for (size_t i = 0; i < b->count; i++) {
+        lad_data *member = &data->members[i];
+        member->arg = data->arg;
+        const lad_buf inner =
+            b->flags & LAD_BUF_JOIN_ ? ((const lad_buf *)b->data)[i] : lad_vec_buf((lad_any_vec *)b->data + i, b->type);
+        const lad_err err = open_any(member, &inner, c);
+        if (err) return c.depth > 1 ? err : lad_blame(err, lad_phrase_of("member %zu", i).text);
+        LAD_TRY(add_member(data, member, i == 0));
+    }
+    data->item = data->element ? data->element->size : data->size;
+    data->count = data->item ? data->size / data->item : 0;
+    data->dense = !data->size;
+    return LAD_OK;
+}
+
+static lad_err open_any(lad_data *data, const lad_buf *b, context c) {
+    const bool divided = b->flags & LAD_BUF_COUNTS_;
+    LAD_REQUIRE(!divided || c.use & LAD_WITH_PARTS, LAD_ERR_BUFFER,
+                "lad_parts is only for the side of a v call that has a block for each rank");
+    LAD_REQUIRE(!(c.use & LAD_WRITE) || !(b->flags & LAD_BUF_CONST_), LAD_ERR_BUFFER,
+                "it is const or input only, and cannot be an output");
+    if (b->flags & LAD_BUF_FIELDS_) {
+        LAD_REQUIRE(!c.fields, LAD_ERR_BUFFER, "a buffer can have only one lad_fields");
+        c.fields = b->fields;
+    }
+    data->is_list = false;
+    data->picked = LAD_NO_AXIS;
+    LAD_TRY(b->flags & LAD_BUF_LIST ? open_list(data, b, c) : open_view(data, b, &c));
+    LAD_REQUIRE(!(c.use & LAD_WRITE) || data->dense || !lad_overlaps_itself(data), LAD_ERR_OVERLAP,
+                "its elements overlap, so it cannot be an output");
+    return LAD_OK;
+}
+
+lad_err lad_data_open(lad_data *data, const lad_buf *b, unsigned use, lad_arg arg, lad_arena *arena) {
+    data->arg = arg;
+    const lad_err err = b ? open_any(data, b, (context){use, arena, NULL, 0}) : LAD_FAIL(LAD_ERR_BUFFER, "it is NULL");
+    if (err) lad_blame(err, LAD_NAME(data));
+    return err;
+}

@@ -1,0 +1,79 @@
+/* A buffer as one call sees it: checked, with its vectors read and its type resolved. */
+#ifndef LAD_VIEW_DATA_H
+#define LAD_VIEW_DATA_H
+
+#include "base/site.h"
+#include "base/vec.h"
+#include "view/ints.h"
+
+typedef struct {
+    size_t n;
+    ptrdiff_t stride;
+} lad_dim;
+
+enum { LAD_NO_AXIS = -1 };
+
+/// Must not move once opened: a value lives inside it.
+typedef struct lad_data {
+    lad_arg arg;
+    char *base;
+    lad_node *element; ///< NULL for a join of different types, which counts as one element
+    size_t count;      ///< elements
+    size_t item, size; ///< packed bytes of one element, and of all
+    lad_basic basic;   ///< the one basic type of all the data, or LAD_MIXED
+    bool dense;        ///< the memory at lad_data_start is the packed form already
+    bool is_list;      ///< a join or buckets: the data is in `members`, and there are no axes
+    bool is_value;
+    int ndim, picked; ///< the picked axis has an element for each index in `pick`
+    lad_ints pick;
+    lad_interval reach; ///< the addresses that the data lies within, if size > 0
+    lad_any_vec *vec;   ///< if the buffer is a vector that can be resized
+    size_t nmembers;
+    struct lad_data *members;
+    union {
+        lad_dim dim[LAD_MAX_AXES];
+        _Alignas(16) char value[LAD_MAX_VALUE];
+    };
+} lad_data;
+
+enum {
+    LAD_READ = 0,
+    LAD_WRITE = 1,
+    LAD_WITH_PARTS = 2, ///< the caller reads the partition, if there is one
+    LAD_REMOTE = 4,     ///< the buffer only describes places in another rank's window
+    LAD_UNSTAGED = 8,   ///< the memory is used after the call, so it cannot be a lad_value
+};
+
+/// The arena keeps the types alive, and holds a join's members. Errors name the argument.
+lad_err lad_data_open(lad_data *data, const lad_buf *b, unsigned use, lad_arg arg, lad_arena *arena);
+
+/// Makes `data` describe `count` neighbouring elements at `base`.
+lad_err lad_data_set_span(lad_data *data, void *base, size_t count, lad_node *element);
+
+/// Makes `data` describe the same layout, `distance` bytes further on.
+void lad_data_move(lad_data *data, ptrdiff_t distance);
+
+/// Whether the elements follow each other in memory, in order; they may have gaps inside.
+bool lad_data_is_array(const lad_data *data);
+
+static inline char *lad_data_start(const lad_data *data) { return lad_address(NULL, data->reach.low); }
+
+/* For messages. */
+#define LAD_NAME(data) (lad_arg_name((data)->arg).text)
+static inline const char *lad_element_name(const lad_data *data) {
+    return data->element ? data->element->name : "joined record";
+}
+
+/// "12 double"; or "13 bytes" where that is no whole number of data's elements.
+lad_phrase lad_amount(const lad_data *data, size_t bytes);
+
+/// Of the first `count` elements.
+lad_signature lad_data_signature(const lad_data *data, size_t count);
+
+/// Checks that data of a's type can arrive as b's type, whatever their lengths.
+lad_err lad_check_types(const lad_data *a, const lad_data *b);
+
+/// The layout as a tree, held by the arena. Its offsets count from data->base, which is NULL for a join.
+lad_err lad_data_tree(const lad_data *data, lad_arena *arena, lad_node **out);
+
+#endif

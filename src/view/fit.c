@@ -1,0 +1,63 @@
+#include "view/fit.h"
+
+#include <string.h>
+
+lad_err lad_check_policy(lad_resize_policy policy) {
+    LAD_REQUIRE((unsigned)policy <= LAD_APPEND, LAD_ERR_ARG,
+                ".resize is %d, not LAD_FIT, LAD_GROW_ONLY, LAD_NO_RESIZE or LAD_APPEND", (int)policy);
+    return LAD_OK;
+}
+
+static bool is_text(const lad_data *data) { return data->element->leaf == LAD_CHAR; }
+
+static size_t first_of(const lad_data *data, lad_resize_policy policy) {
+    return policy == LAD_APPEND ? data->vec->len : 0;
+}
+
+static lad_err whole_elements(const lad_data *data, size_t bytes, size_t *count) {
+    *count = data->item ? bytes / data->item : 0;
+    LAD_REQUIRE(*count * data->item == bytes, LAD_ERR_SIZE, "%s holds %s of %zu bytes each, but %zu bytes arrive",
+                LAD_NAME(data), lad_element_name(data), data->item, bytes);
+    return LAD_OK;
+}
+
+static lad_err point_at(lad_data *data, size_t first, size_t count, bool holes) {
+    const lad_any_vec *vec = data->vec;
+    const size_t size = (size_t)lad_extent(data->element), end = first + count;
+    if (end > vec->len && (holes || data->item != size))
+        memset(vec->data + vec->len * size, 0, (end - vec->len) * size);
+    return lad_data_set_span(data, lad_address(vec->data, (ptrdiff_t)(first * size)), count, data->element);
+}
+
+lad_err lad_fit_vector(lad_data *data, size_t bytes, lad_resize_policy policy, bool holes) {
+    size_t count;
+    LAD_TRY(lad_check_policy(policy));
+    LAD_TRY(whole_elements(data, bytes, &count));
+    LAD_REQUIRE(policy != LAD_NO_RESIZE || count <= data->vec->len, LAD_ERR_TRUNCATE,
+                "%s holds %zu %s and may not be resized, but %zu arrive", LAD_NAME(data), data->vec->len,
+                lad_element_name(data), count);
+    const size_t first = first_of(data, policy), end = lad_max_size(first + count, data->vec->len);
+    LAD_TRY(lad_vec_grow(data->vec, end + is_text(data), (size_t)lad_extent(data->element)));
+    return point_at(data, first, count, holes);
+}
+
+lad_err lad_fit_reserved(lad_data *data, lad_resize_policy policy) {
+    LAD_TRY(lad_check_policy(policy));
+    const size_t first = first_of(data, policy),
+                 end = policy == LAD_NO_RESIZE ? data->vec->len : lad_max_size(data->vec->cap, data->vec->len);
+    LAD_REQUIRE(end > first, LAD_ERR_SIZE,
+                "%s has no room: a background receive cannot grow a vector, so call lad_reserve first", LAD_NAME(data));
+    return point_at(data, first, end - first, false);
+}
+
+lad_err lad_commit_vector(const lad_data *data, size_t bytes, lad_resize_policy policy) {
+    lad_any_vec *vec = data->vec;
+    size_t count;
+    LAD_TRY(whole_elements(data, bytes, &count));
+    const size_t end = first_of(data, policy) + count;
+    if (policy == LAD_FIT || end > vec->len) vec->len = end;
+    if (!is_text(data)) return LAD_OK;
+    LAD_TRY(lad_vec_grow(vec, vec->len + 1, 1)); // only a background receive can have filled it
+    vec->data[vec->len] = '\0';
+    return LAD_OK;
+}

@@ -1,0 +1,24 @@
+/* Lists of indices, counts and displacements, of any integer type. */
+#ifndef LAD_VIEW_INTS_H
+#define LAD_VIEW_INTS_H
+
+#include "view/buf.h"
+
+/// Takes the list out of a buffer. If it is none, makes *bad say so about `what` and returns false.
+bool lad_ints_of(lad_buf b, const char *what, lad_ints *out, lad_buf *bad);
+
+/// Reads a vector's present address and length. The functions below need that done.
+void lad_ints_settle(lad_ints *list);
+
+/// Returns false if the value is outside ptrdiff_t.
+static inline bool lad_ints_get(const lad_ints *list, size_t i, ptrdiff_t *value) {
+    return lad_load_integer(lad_address(list->data, (ptrdiff_t)i * list->stride), (lad_basic)list->basic, value);
+}
+
+/// 4 or 8 if the list is an aligned array of integers of that size; otherwise 0.
+size_t lad_ints_width(const lad_ints *list);
+
+/// The position of the first value outside 0 to limit - 1, or the list's length.
+size_t lad_ints_find_outside(const lad_ints *list, size_t limit);
+
+#endif

@@ -1,0 +1,21 @@
+/* Overlap, where it is cheap to see. The answer is never a false yes. */
+#ifndef LAD_VIEW_OVERLAP_H
+#define LAD_VIEW_OVERLAP_H
+
+#include "view/data.h"
+
+bool lad_overlaps_itself(const lad_data *data);
+
+/// Whether some byte is surely in both. Interleaved views, such as two columns of a grid, share none.
+bool lad_overlap(const lad_data *a, const lad_data *b);
+
+/// Whether both are the same bytes in the same order.
+bool lad_same_place(const lad_data *a, const lad_data *b);
+
+/// Whether resizing or writing `out` could change `in`. This one errs towards yes.
+bool lad_may_disturb(const lad_data *in, const lad_data *out);
+
+/// Refuses an input that shares bytes with the output, or lies in a vector that the output may move.
+lad_err lad_check_apart(const lad_data *in, const lad_data *out);
+
+#endif

@@ -1,0 +1,77 @@
+/* The forms that choose among a buffer's data, divide it, or lay another type over it. */
+#include "view/buf.h"
+#include "view/ints.h"
+
+/// Marks b as having a form that it can have only once.
+static bool claim(lad_buf *b, uint32_t flag, const char *form) {
+    if (lad_buf_is_bad(b)) return false;
+    if (b->flags & LAD_BUF_IN_PLACE_) return lad_buf_settle(b, form);
+    if (b->flags & flag) {
+        *b = lad_bad_buf(LAD_ERR_BUFFER, "a buffer can have only one %s", form);
+        return false;
+    }
+    b->flags |= flag;
+    return true;
+}
+
+lad_buf lad_fields(lad_buf b, const char *names) {
+    if (!names) return lad_bad_buf(LAD_ERR_ARG, "the field names are NULL");
+    if (claim(&b, LAD_BUF_FIELDS_, "lad_fields")) b.fields = names;
+    return b;
+}
+
+lad_buf lad_pick(lad_buf b, lad_buf indices) {
+    if (!(b.flags & LAD_BUF_VEC_)) { // a vector is read when the call is made
+        if (!lad_buf_settle(&b, "lad_pick")) return b;
+        if (!b.ndim) return lad_bad_buf(LAD_ERR_BUFFER, "lad_pick needs rows, but this is a single element");
+    }
+    if (!claim(&b, LAD_BUF_PICK_, "lad_pick")) return b;
+    b.pick_axis = 0;
+    lad_ints_of(indices, "indices", &b.pick, &b);
+    return b;
+}
+
+lad_buf lad_parts(lad_buf b, lad_buf counts) {
+    if (b.flags & LAD_BUF_BUCKETS_) return lad_bad_buf(LAD_ERR_BUFFER, "lad_buckets is a partition already");
+    if (claim(&b, LAD_BUF_COUNTS_, "lad_parts")) lad_ints_of(counts, "counts", &b.counts, &b);
+    return b;
+}
+
+lad_buf lad_parts_at(lad_buf b, lad_buf counts, lad_buf displs) {
+    b = lad_parts(b, counts);
+    if (claim(&b, LAD_BUF_DISPLS_, "lad_parts_at")) lad_ints_of(displs, "displacements", &b.displs, &b);
+    return b;
+}
+
+/// The bytes that b's elements take up, padding included; or -1 if they are not one stretch of memory.
+static ptrdiff_t room_of(const lad_buf *b) {
+    if (b->flags & (LAD_BUF_FIELDS_ | LAD_BUF_PICK_ | LAD_BUF_COUNTS_ | LAD_BUF_VALUE_) || !b->type->size) return -1;
+    ptrdiff_t room = (ptrdiff_t)b->type->size;
+    bool dense = true;
+    for (int k = b->ndim; k-- > 0;) {
+        if (!b->shape[k]) return 0;
+        dense &= b->shape[k] == 1 || b->u.strides[k] == room;
+        if (dense) room *= (ptrdiff_t)b->shape[k];
+    }
+    return dense ? room : -1;
+}
+
+lad_buf lad_typed(lad_buf b, ptrdiff_t count, const lad_type *type) {
+    if (!lad_buf_settle(&b, "lad_typed")) return b;
+    const ptrdiff_t room = room_of(&b);
+    if (room < 0) return lad_bad_buf(LAD_ERR_BUFFER, "lad_typed needs contiguous memory of a C type");
+
+    lad_buf typed = lad_raw(b.data, count, type);
+    lad_node *node;
+    if (!lad_buf_settle(&typed, "lad_typed") || lad_node_of(type, &node)) return typed;
+    typed.flags |= b.flags & LAD_BUF_CONST_;
+    if (!count || !node->size) return typed;
+
+    bool overflow = false;
+    const lad_interval reach = lad_interval_repeat(node->span, (size_t)count, lad_extent(node), &overflow);
+    if (overflow) return lad_bad_buf(LAD_ERR_OVERFLOW, "the size overflows");
+    if (reach.low < 0 || reach.high > room)
+        return lad_bad_buf(LAD_ERR_INDEX, "%td x %s covers bytes %td to %td, but the buffer has %td", count, node->name,
+                           reach.low, reach.high, room);
+    return typed;
+}
