@@ -1,0 +1,27 @@
+# Building and running the tests, the examples and the benchmarks.
+
+# A program that uses Lading as a user's would.
+function(lading_program name library)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
+  target_compile_definitions(${name} PRIVATE _DEFAULT_SOURCE)
+  target_compile_options(${name} PRIVATE ${LADING_USER_WARNINGS})
+  target_link_libraries(${name} PRIVATE lading::${library} m)
+endfunction()
+
+if(LADING_MPI)
+  configure_file(cmake/launch.in launch @ONLY)
+  set(LADING_LAUNCH sh ${PROJECT_BINARY_DIR}/launch)
+endif()
+
+# lading_mpi_test(name program RANKS 1 2 [ARGS ...] [ENV NAME=value ...] [MATCHES regex])
+function(lading_mpi_test name program)
+  cmake_parse_arguments(PARSE_ARGV 2 test "" "MATCHES" "RANKS;ARGS;ENV")
+  foreach(ranks ${test_RANKS})
+    add_test(NAME ${name}.${ranks} COMMAND ${LADING_LAUNCH} ${ranks} $<TARGET_FILE:${program}> ${test_ARGS})
+    set_tests_properties(${name}.${ranks} PROPERTIES LABELS mpi TIMEOUT 300 PROCESSORS ${ranks} ENVIRONMENT "${test_ENV}")
+    if(test_MATCHES)
+      set_tests_properties(${name}.${ranks} PROPERTIES PASS_REGULAR_EXPRESSION "${test_MATCHES}")
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,31 @@
+/* What the point-to-point macros expand to. `text` is the whole argument list as written. */
+#ifndef LADING_DETAIL_P2P_H
+#define LADING_DETAIL_P2P_H
+
+/* For a plain array these tests fold at compile time, and neither struct is ever built.
+ * The copies keep the originals' addresses from escaping, which would prevent that. */
+
+LAD_INLINE_ lad_err lad_send_(MPI_Comm lad_comm, lad_buf lad_in, int lad_to, const lad_send_opts *lad_o) {
+    if (LAD_IS_FLAT_(lad_in, LAD_BUF_CONST_) && !lad_o->async && !lad_o->synchronous)
+        return lad_send_flat(lad_comm, lad_in.data, lad_in.count, lad_in.type, lad_to, lad_o->tag, lad_o->site);
+    return (lad_send)(lad_comm, (const lad_buf[]){lad_in}, lad_to, (const lad_send_opts[]){*lad_o});
+}
+
+LAD_INLINE_ lad_err lad_recv_(MPI_Comm lad_comm, lad_buf lad_out, int lad_from, const lad_recv_opts *lad_o) {
+    if (LAD_IS_FLAT_(lad_out, 0) && !lad_o->async && !lad_o->status && !lad_o->partial)
+        return lad_recv_flat(lad_comm, lad_out.data, lad_out.count, lad_out.type, lad_from, lad_o->tag, lad_o->site);
+    return (lad_recv)(lad_comm, (const lad_buf[]){lad_out}, lad_from, (const lad_recv_opts[]){*lad_o});
+}
+
+#define LAD_SEND_(text, comm, in, ...) \
+    lad_send_(comm, LAD_INNER_(in), LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_send_opts, text, __VA_ARGS__))
+#define LAD_RECV_(text, comm, out, ...) \
+    lad_recv_(comm, LAD_WRITABLE_(out), LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_recv_opts, text, __VA_ARGS__))
+#define LAD_SENDRECV_(text, comm, in, to, out, ...)                              \
+    (lad_sendrecv)(comm, LAD_IN_(in), to, LAD_OUT_(out), LAD_LAST_(__VA_ARGS__), \
+                   LAD_OPTIONS_(lad_sendrecv_opts, text, __VA_ARGS__))
+#define LAD_TRY_RECV_(text, comm, out, from, ...)                     \
+    (lad_try_recv)(comm, LAD_OUT_(out), from, LAD_LAST_(__VA_ARGS__), \
+                   LAD_OPTIONS_(lad_try_recv_opts, text, __VA_ARGS__))
+
+#endif

@@ -1,0 +1,49 @@
+/* Groups of operations that run in the background. See docs/groups.md. */
+#ifndef LADING_GROUP_H
+#define LADING_GROUP_H
+
+#include "runtime.h"
+
+LAD_BEGIN_
+
+typedef struct lad_status {
+    int source, tag; ///< of a message received; otherwise MPI_PROC_NULL and MPI_ANY_TAG
+    int id;          ///< the operation's .id
+    lad_err error;
+    size_t bytes; ///< that arrived
+    size_t count; ///< whole elements of the buffer that they make; after a probe, see lad_status_count
+    uintptr_t spare_[4];
+} lad_status;
+
+/// Valid when zeroed, and holds nothing once drained. It belongs to one thread at a time.
+typedef struct lad_group {
+    struct lad_group_state *state;
+} lad_group;
+
+/// Completes every operation, and returns the first error among them.
+lad_err lad_group_wait(lad_group *group);
+
+/// Completes the operations that are ready, and returns the first error among them. *done says whether none is left.
+lad_err lad_group_test(lad_group *group, bool *done);
+
+/// Completes one operation, whose result is status->error. Returns false if the group is empty. `status` may be NULL.
+bool lad_wait_any(lad_group *group, lad_status *status);
+
+/// The same without waiting: returns false if no operation is ready.
+bool lad_test_any(lad_group *group, lad_status *status);
+
+/// The number of operations not yet completed.
+size_t lad_pending(const lad_group *group);
+
+/// Withdraws the receives that no message has matched. They still have to be waited for: that is no
+/// error, but their status says LAD_ERR_CANCELLED.
+lad_err lad_cancel(lad_group *group);
+
+LAD_END_
+
+#if LAD_MACROS_
+#define lad_wait(group) lad_group_wait(group)
+#define lad_test(group, done) lad_group_test(group, done)
+#endif
+
+#endif

@@ -1,0 +1,35 @@
+function(lading_library target alias)
+  list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(${target} ${sources})
+  add_library(lading::${alias} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${alias} C_STANDARD 11 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH "$ORIGIN")
+  target_compile_features(${target} PUBLIC c_std_11)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(${target} PRIVATE LAD_NO_MACROS _POSIX_C_SOURCE=200809L)
+  target_compile_options(${target} PRIVATE ${LADING_USER_WARNINGS} -fno-semantic-interposition
+    -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wformat=2 -Wundef -Wwrite-strings
+    $<$<BOOL:${LADING_WERROR}>:-Werror>)
+endfunction()
+
+lading_library(lading-core core base type view pack)
+target_link_libraries(lading-core PRIVATE Threads::Threads m)
+target_sources(lading-core PRIVATE
+  pack/kernels/reference.c pack/kernels/generic.c pack/kernels/shuffle.c pack/kernels/transpose.c)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+  target_sources(lading-core PRIVATE pack/kernels/avx2.c)
+  set_source_files_properties(pack/kernels/avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+  target_compile_definitions(lading-core PRIVATE LAD_HAVE_AVX2)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  target_sources(lading-core PRIVATE pack/kernels/neon.c)
+  target_compile_definitions(lading-core PRIVATE LAD_HAVE_NEON)
+endif()
+
+if(LADING_MPI)
+  lading_library(lading lading bridge comm)
+  target_link_libraries(lading PUBLIC lading-core MPI::MPI_C PRIVATE Threads::Threads)
+endif()

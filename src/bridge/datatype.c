@@ -1,0 +1,139 @@
+/* The cache of datatypes. */
+#include "bridge/datatype.h"
+
+#include "base/map.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+MPI_Datatype lad_mpi_basics[LAD_BASIC_COUNT];
+
+typedef struct {
+    MPI_Datatype handle; ///< MPI_DATATYPE_NULL once MPI has ended
+    size_t users;
+    uint64_t key;
+    lad_digest digest;
+    lad_interval bounds;
+} entry;
+
+typedef struct {
+    lad_memo memo;
+    entry *entry;
+} datatype_memo;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static lad_map entries;
+
+void lad_datatypes_begin(void) {
+    // C cannot tell long from int64_t. The fixed-width type keeps its 8 bytes in external32.
+    const MPI_Datatype basics[LAD_BASIC_COUNT] = {
+        [LAD_MIXED] = MPI_DATATYPE_NULL,
+        [LAD_CHAR] = MPI_CHAR,
+        [LAD_SCHAR] = MPI_SIGNED_CHAR,
+        [LAD_UCHAR] = MPI_UNSIGNED_CHAR,
+        [LAD_SHORT] = MPI_SHORT,
+        [LAD_USHORT] = MPI_UNSIGNED_SHORT,
+        [LAD_INT] = MPI_INT,
+        [LAD_UINT] = MPI_UNSIGNED,
+        [LAD_LONG] = sizeof(long) == 8 ? MPI_INT64_T : MPI_LONG,
+        [LAD_ULONG] = sizeof(long) == 8 ? MPI_UINT64_T : MPI_UNSIGNED_LONG,
+        [LAD_LLONG] = MPI_LONG_LONG,
+        [LAD_ULLONG] = MPI_UNSIGNED_LONG_LONG,
+        [LAD_INT128] = MPI_DATATYPE_NULL,
+        [LAD_UINT128] = MPI_DATATYPE_NULL,
+        [LAD_BOOL] = MPI_C_BOOL,
+        [LAD_BYTE] = MPI_BYTE,
+        [LAD_FLOAT] = MPI_FLOAT,
+        [LAD_DOUBLE] = MPI_DOUBLE,
+        [LAD_LDOUBLE] = MPI_LONG_DOUBLE,
+        [LAD_CFLOAT] = MPI_C_FLOAT_COMPLEX,
+        [LAD_CDOUBLE] = MPI_C_DOUBLE_COMPLEX,
+        [LAD_CLDOUBLE] = MPI_C_LONG_DOUBLE_COMPLEX,
+        [LAD_MPI_LONG] = MPI_LONG,
+        [LAD_MPI_ULONG] = MPI_UNSIGNED_LONG,
+        [LAD_MPI_WCHAR] = MPI_WCHAR,
+    };
+    for (int i = 0; i < LAD_BASIC_COUNT; i++) lad_mpi_basics[i] = basics[i];
+}
+
+void lad_datatypes_end(void) {
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; i < entries.cap; i++)
+        if (entries.slots[i].value) MPI_Type_free(&((entry *)entries.slots[i].value)->handle);
+    lad_map_free(&entries);
+    pthread_mutex_unlock(&lock);
+}
+
+/// The entry for the node's layout; or NULL, and *key is a free one for it. The lock is held.
+static entry *find(const lad_node *node, uint64_t *key) {
+    const struct lad_digest_lane *lane = node->digest.lane;
+    *key = lane[0].types ^ lane[1].places * 3 ^ (uint64_t)node->bounds.low * LAD_DIGEST_X0 ^
+           (uint64_t)node->bounds.high * LAD_DIGEST_X1;
+    for (entry *e; (e = (entry *)lad_map_get(&entries, *key)); ++*key)
+        if (lad_same_map(&e->digest, &node->digest) && e->bounds.low == node->bounds.low &&
+            e->bounds.high == node->bounds.high)
+            return e;
+    return NULL;
+}
+
+static void destroy_entry(entry *e) {
+    if (e && e->handle != MPI_DATATYPE_NULL) MPI_Type_free(&e->handle);
+    free(e);
+}
+
+static void destroy_memo(lad_memo *memo) {
+    entry *e = ((datatype_memo *)memo)->entry;
+    pthread_mutex_lock(&lock);
+    const bool last = --e->users == 0;
+    if (last) lad_map_remove(&entries, e->key);
+    pthread_mutex_unlock(&lock);
+    if (last) destroy_entry(e);
+    free(memo);
+}
+
+/// Takes a share in the layout's entry. If there is none, `fresh` becomes it, unless that is NULL too.
+static lad_err share(const lad_node *node, entry *fresh, entry **out) {
+    lad_err err = LAD_OK;
+    uint64_t key;
+    pthread_mutex_lock(&lock);
+    *out = find(node, &key);
+    if (!*out && fresh) {
+        fresh->key = key;
+        err = lad_map_put(&entries, key, (uintptr_t)fresh);
+        if (!err) *out = fresh;
+    }
+    if (*out) (*out)->users++;
+    pthread_mutex_unlock(&lock);
+    return err;
+}
+
+static lad_err acquire(const lad_node *node, entry **out) {
+    LAD_TRY(share(node, NULL, out));
+    if (*out) return LAD_OK;
+    entry *fresh = lad_allocate(1, sizeof *fresh);
+    LAD_GOT(fresh);
+    *fresh = (entry){.handle = MPI_DATATYPE_NULL, .digest = node->digest, .bounds = node->bounds};
+    lad_err err = lad_datatype_build(node, &fresh->handle); // unlocked: it asks for the children's
+    if (!err) err = share(node, fresh, out);
+    if (*out != fresh) destroy_entry(fresh);
+    return err;
+}
+
+lad_err lad_datatype_of(lad_node *node, MPI_Datatype *out) {
+    *out = lad_mpi_basics[node->leaf];
+    if (*out != MPI_DATATYPE_NULL) return LAD_OK;
+    datatype_memo *memo = (datatype_memo *)lad_memos(node, LAD_MEMO_DATATYPE);
+    if (!memo) {
+        entry *e = NULL;
+        LAD_GOT(memo = lad_allocate(1, sizeof *memo));
+        const lad_err err = acquire(node, &e);
+        if (err) {
+            free(memo);
+            return err;
+        }
+        *memo = (datatype_memo){{.destroy = destroy_memo}, e};
+        lad_node_remember(node, LAD_MEMO_DATATYPE, &memo->memo);
+    }
+    *out = memo->entry->handle;
+    return LAD_OK;
+}

@@ -1,0 +1,66 @@
+#include "bridge/faults.h"
+
+#include <pthread.h>
+#include <string.h>
+
+bool lad_packs_plainly;
+
+lad_err lad_faults_probe(void) {
+    static const struct sample {
+        char c;
+        double d;
+        short s;
+    } sample = {'L', 0.1, 0x1234};
+    char ours[sizeof sample.c + sizeof sample.d + sizeof sample.s], theirs[256];
+    memcpy(ours, &sample.c, sizeof sample.c);
+    memcpy(ours + sizeof sample.c, &sample.d, sizeof sample.d);
+    memcpy(ours + sizeof sample.c + sizeof sample.d, &sample.s, sizeof sample.s);
+
+    MPI_Datatype type;
+    int size = 0;
+    LAD_TRY_MPI(MPI_Type_create_struct(3, (const int[]){1, 1, 1},
+                                       (const MPI_Aint[]){0, offsetof(struct sample, d), offsetof(struct sample, s)},
+                                       (const MPI_Datatype[]){MPI_CHAR, MPI_DOUBLE, MPI_SHORT}, &type));
+    lad_err err = LAD_MPI(MPI_Type_commit(&type));
+    if (!err) err = LAD_MPI(MPI_Pack(&sample, 1, type, theirs, sizeof theirs, &size, MPI_COMM_WORLD));
+    MPI_Type_free(&type);
+    lad_packs_plainly = size == sizeof ours && memcmp(ours, theirs, sizeof ours) == 0;
+    return err;
+}
+
+/// On a ring of one rank, what is sent downwards must arrive from above.
+static lad_err try_ring(MPI_Comm ring, bool background, bool *swaps) {
+    const int sent[2] = {0, 1}, counts[2] = {1, 1};
+    const MPI_Aint offsets[2] = {0, sizeof(int)};
+    const MPI_Datatype types[2] = {MPI_INT, MPI_INT};
+    int received[2] = {1, 0};
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (background)
+        LAD_TRY_MPI(
+            MPI_Ineighbor_alltoallw(sent, counts, offsets, types, received, counts, offsets, types, ring, &request));
+    else
+        LAD_TRY_MPI(MPI_Neighbor_alltoallw(sent, counts, offsets, types, received, counts, offsets, types, ring));
+    LAD_TRY_MPI(MPI_Wait(&request, MPI_STATUS_IGNORE));
+    *swaps = received[0] == 0;
+    return LAD_OK;
+}
+
+static lad_err probe_neighbors(bool swaps[2]) {
+    MPI_Comm ring;
+    LAD_TRY_MPI(MPI_Cart_create(MPI_COMM_SELF, 1, (const int[]){1}, (const int[]){1}, 0, &ring));
+    lad_err err = try_ring(ring, false, &swaps[0]);
+    if (!err) err = try_ring(ring, true, &swaps[1]);
+    MPI_Comm_free(&ring);
+    return err;
+}
+
+lad_err lad_swaps_twin_neighbors(bool background, bool *swaps) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static bool known, answer[2];
+    pthread_mutex_lock(&lock);
+    const lad_err err = known ? LAD_OK : probe_neighbors(answer);
+    known = !err;
+    *swaps = answer[background];
+    pthread_mutex_unlock(&lock);
+    return err;
+}

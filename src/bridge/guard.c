@@ -1,0 +1,147 @@
+#include "bridge/guard.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+_Thread_local lad_guard_state lad_guard;
+_Thread_local bool lad_mpi_handled;
+
+static MPI_Errhandler stand_in = MPI_ERRHANDLER_NULL;
+
+static const struct {
+    lad_err code;
+    int mpi_class;
+} classes[] = {
+    {LAD_OK, MPI_SUCCESS},
+    {LAD_ERR_ARG, MPI_ERR_ARG},
+    {LAD_ERR_BUFFER, MPI_ERR_BUFFER},
+    {LAD_ERR_SIZE, MPI_ERR_COUNT},
+    {LAD_ERR_TRUNCATE, MPI_ERR_TRUNCATE},
+    {LAD_ERR_TYPE, MPI_ERR_TYPE},
+    {LAD_ERR_INDEX, MPI_ERR_ARG},
+    {LAD_ERR_OVERFLOW, MPI_ERR_COUNT},
+    {LAD_ERR_OVERLAP, MPI_ERR_BUFFER},
+    {LAD_ERR_RANGE, MPI_ERR_CONVERSION},
+    {LAD_ERR_LIMIT, MPI_ERR_ARG},
+    {LAD_ERR_NO_MEMORY, MPI_ERR_NO_MEM},
+    {LAD_ERR_COMM, MPI_ERR_COMM},
+    {LAD_ERR_RANK, MPI_ERR_RANK},
+    {LAD_ERR_TAG, MPI_ERR_TAG},
+    {LAD_ERR_OP, MPI_ERR_OP},
+    {LAD_ERR_UNSUPPORTED, MPI_ERR_UNSUPPORTED_OPERATION},
+};
+enum { CLASSES = sizeof classes / sizeof *classes };
+
+int lad_error_class(lad_err code) {
+    for (int i = 0; i < CLASSES; i++)
+        if (classes[i].code == code) return classes[i].mpi_class;
+    return MPI_ERR_OTHER;
+}
+
+lad_err lad_mpi_failure(int mpi_code) {
+    if (lad_guard != LAD_OUTSIDE) lad_mpi_handled = lad_guard == LAD_INSIDE;
+    lad_guard = LAD_OUTSIDE;
+    char text[MPI_MAX_ERROR_STRING] = "";
+    int length, mpi_class = MPI_ERR_OTHER;
+    MPI_Error_class(mpi_code, &mpi_class);
+    MPI_Error_string(mpi_code, text, &length);
+    for (char *newline = text; (newline = strchr(newline, '\n'));) *newline = ' ';
+
+    lad_err code = LAD_ERR_MPI;
+    for (int i = CLASSES - 1; i > 0; i--)
+        if (classes[i].mpi_class == mpi_class) code = classes[i].code;
+    lad_set_error(code, "MPI says: %s", text);
+    lad_set_mpi_code(mpi_code);
+    return code;
+}
+
+static bool mpi_is_running(void) {
+    int started = 0, ended = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+    return started && !ended;
+}
+
+static _Noreturn void end_job(MPI_Comm comm) {
+    (void)fflush(stdout);
+    (void)fprintf(stderr, "%s\n", lad_last_error()->message);
+    if (mpi_is_running()) {
+        // Launchers drop output that they have not yet read when the job is aborted.
+        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+        MPI_Abort(comm, EXIT_FAILURE);
+    }
+    exit(EXIT_FAILURE); // NOLINT(concurrency-mt-unsafe)
+}
+
+static void on_mpi_error(MPI_Comm *comm, int *mpi_code, ...) { // NOLINT(readability-non-const-parameter): MPI's type
+    if (lad_guard != LAD_OUTSIDE) {
+        lad_guard = LAD_CAUGHT;
+        return;
+    }
+    lad_report(lad_mpi_failure(*mpi_code), NULL, "an MPI call outside Lading", -1);
+    end_job(*comm);
+}
+
+static bool is_fatal(MPI_Errhandler handler) {
+#if MPI_VERSION >= 4
+    if (handler == MPI_ERRORS_ABORT) return true;
+#endif
+    return handler == MPI_ERRORS_ARE_FATAL || handler == stand_in;
+}
+
+lad_err lad_guard_comm(MPI_Comm comm) { return LAD_MPI(MPI_Comm_set_errhandler(comm, stand_in)); }
+
+lad_err lad_guard_install(void) {
+    MPI_Errhandler present;
+    LAD_TRY_MPI(MPI_Comm_create_errhandler(on_mpi_error, &stand_in));
+    LAD_TRY_MPI(MPI_Comm_get_errhandler(MPI_COMM_WORLD, &present));
+    const bool replace = present == MPI_ERRORS_ARE_FATAL;
+    MPI_Errhandler_free(&present);
+    return replace ? lad_guard_comm(MPI_COMM_WORLD) : LAD_OK;
+}
+
+void lad_guard_remove(void) {
+    MPI_Errhandler present;
+    MPI_Comm_get_errhandler(MPI_COMM_WORLD, &present);
+    if (present == stand_in) MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
+    MPI_Errhandler_free(&present);
+    MPI_Errhandler_free(&stand_in);
+}
+
+/// Ends the job if `handler` says so. Otherwise returns whether it has yet to be called.
+static bool must_call(MPI_Errhandler handler, MPI_Comm comm) {
+    if (is_fatal(handler)) end_job(comm);
+    MPI_Errhandler_free(&handler);
+    return !(lad_last_error()->mpi_code && lad_mpi_handled);
+}
+
+lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *call) {
+    if (!mpi_is_running()) {
+        lad_report(code, site, call, -1);
+        end_job(comm);
+    }
+    if (comm == MPI_COMM_NULL) comm = MPI_COMM_WORLD;
+    int rank = -1;
+    MPI_Errhandler handler = MPI_ERRORS_ARE_FATAL;
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_get_errhandler(comm, &handler);
+    lad_report(code, site, call, rank);
+    if (must_call(handler, comm)) MPI_Comm_call_errhandler(comm, lad_error_class(code));
+    return code;
+}
+
+lad_err lad_raise_on_window(lad_err code, MPI_Win win, const char *site, const char *call) {
+    if (win == MPI_WIN_NULL || !mpi_is_running()) return lad_raise(code, MPI_COMM_NULL, site, call);
+    int rank = -1;
+    MPI_Group group;
+    MPI_Errhandler handler = MPI_ERRORS_ARE_FATAL;
+    MPI_Win_get_group(win, &group);
+    MPI_Group_rank(group, &rank);
+    MPI_Group_free(&group);
+    MPI_Win_get_errhandler(win, &handler);
+    lad_report(code, site, call, rank);
+    if (must_call(handler, MPI_COMM_WORLD)) MPI_Win_call_errhandler(win, lad_error_class(code));
+    return code;
+}

@@ -1,0 +1,67 @@
+/* Neighbourhood exchanges. All are MPI_Neighbor_alltoallw, whose displacements are wide enough for any size. */
+#include "bridge/exchange.h"
+#include "bridge/faults.h"
+#include "bridge/wire.h"
+
+static lad_err cartesian_neighbors(const lad_posts *posts, lad_neighbors *out) {
+    int ndim;
+    LAD_TRY_MPI(MPI_Cartdim_get(posts->comm, &ndim));
+    int *ranks = lad_arena_alloc(posts->arena, (size_t)ndim, 2 * sizeof *ranks);
+    LAD_GOT(ranks);
+    *out = (lad_neighbors){2 * (size_t)ndim, 2 * (size_t)ndim, ranks};
+    for (int k = 0; k < ndim; k++, ranks += 2) LAD_TRY_MPI(MPI_Cart_shift(posts->comm, k, 1, &ranks[0], &ranks[1]));
+    return LAD_OK;
+}
+
+lad_err lad_neighbors_of(const lad_posts *posts, lad_neighbors *out) {
+    int topology, sources = 0, targets = 0, weighted;
+    LAD_TRY_MPI(MPI_Topo_test(posts->comm, &topology));
+    if (topology == MPI_CART) return cartesian_neighbors(posts, out);
+    LAD_REQUIRE(topology == MPI_GRAPH || topology == MPI_DIST_GRAPH, LAD_ERR_COMM,
+                "the communicator has no neighbours: make it with MPI_Cart_create or MPI_Dist_graph_create");
+    if (topology == MPI_GRAPH)
+        LAD_TRY_MPI(MPI_Graph_neighbors_count(posts->comm, posts->rank, &sources));
+    else
+        LAD_TRY_MPI(MPI_Dist_graph_neighbors_count(posts->comm, &sources, &targets, &weighted));
+    *out = (lad_neighbors){(size_t)sources, (size_t)(topology == MPI_GRAPH ? sources : targets), NULL};
+    return LAD_OK;
+}
+
+typedef struct {
+    int *counts;
+    MPI_Aint *offsets;
+    MPI_Datatype *types;
+} arguments;
+
+static bool has_twin(const lad_neighbors *neighbors, size_t i) {
+    return neighbors->cartesian && neighbors->cartesian[i] != MPI_PROC_NULL &&
+           neighbors->cartesian[i] == neighbors->cartesian[i ^ 1];
+}
+
+static lad_err describe(lad_arena *arena, const lad_neighbors *neighbors, size_t n, const lad_wire_blocks *side,
+                        bool swap_twins, arguments *out) {
+    *out = (arguments){lad_arena_alloc(arena, n, sizeof(int)), lad_arena_alloc(arena, n, sizeof(MPI_Aint)),
+                       lad_arena_alloc(arena, n, sizeof(MPI_Datatype))};
+    LAD_GOT(out->counts && out->offsets && out->types);
+    for (size_t slot = 0; slot < n; slot++) {
+        const size_t i = side->n == 1 ? 0 : swap_twins && has_twin(neighbors, slot) ? slot ^ 1 : slot;
+        lad_wire wire;
+        LAD_TRY(lad_wire_packed(arena, NULL, side->size[i], side->basic, 1, &wire));
+        out->counts[slot] = wire.count;
+        out->offsets[slot] = (MPI_Aint)side->offset[i];
+        out->types[slot] = wire.type;
+    }
+    return LAD_OK;
+}
+
+lad_err lad_post_neighbors(lad_posts *posts, const lad_neighbors *neighbors, const lad_wire_blocks *in,
+                           const lad_wire_blocks *out) {
+    bool twins = false, swaps = false;
+    for (size_t i = 0; i < neighbors->sources; i++) twins |= has_twin(neighbors, i);
+    if (twins) LAD_TRY(lad_swaps_twin_neighbors(posts->background, &swaps));
+    arguments s, r;
+    LAD_TRY(describe(posts->arena, neighbors, neighbors->targets, in, false, &s));
+    LAD_TRY(describe(posts->arena, neighbors, neighbors->sources, out, swaps, &r));
+    return LAD_POST(posts, MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, in->address, s.counts, s.offsets, s.types,
+                    out->address, r.counts, r.offsets, r.types);
+}

@@ -1,0 +1,115 @@
+#include "bridge/reducer.h"
+
+#include "base/map.h"
+#include "bridge/datatype.h"
+#include "pack/engine.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    lad_memo memo;
+    lad_op_code code;
+    void (*combine)(void *left, void *right);
+    lad_node *element;
+    MPI_Datatype type; ///< MPI_DATATYPE_NULL once MPI has ended
+} reducer;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static lad_map by_datatype;
+static MPI_Op ordered, commutative;
+
+static uint64_t key_of(MPI_Datatype type) { return (uint64_t)(uintptr_t)type; }
+
+/// A user's function takes C objects, so packed elements are laid out for it, a batch at a time.
+static void apply_user_op(const reducer *r, size_t count, const char *left, char *right) {
+    enum { BATCH_BYTES = 4096 };
+    lad_node *element = r->element;
+    const size_t size = (size_t)lad_extent(element), batch = lad_min_size(count, BATCH_BYTES / size + 1);
+    char storage[2 * batch * size + element->align];
+    memset(storage, 0, sizeof storage);
+    char *lefts = storage + (-(uintptr_t)storage & (element->align - 1)), *rights = lefts + batch * size;
+    for (size_t done = 0; done < count; done += batch) {
+        const size_t n = lad_min_size(batch, count - done), at = done * element->size;
+        lad_data a, b;
+        if (lad_data_set_span(&a, lefts, n, element) || lad_data_set_span(&b, rights, n, element)) return;
+        lad_engine_unpack(&a, 0, a.size, left + at);
+        lad_engine_unpack(&b, 0, b.size, right + at);
+        for (size_t i = 0; i < n; i++) r->combine(lefts + i * size, rights + i * size);
+        lad_engine_pack(&b, 0, b.size, right + at);
+    }
+}
+
+static void on_reduce(void *left, void *right, int *count,
+                      MPI_Datatype *type) { // NOLINT(readability-non-const-parameter): MPI's type
+    pthread_mutex_lock(&lock);
+    const reducer *r = (const reducer *)lad_map_get(&by_datatype, key_of(*type));
+    pthread_mutex_unlock(&lock);
+    if (r->code == LAD_OP_USER)
+        apply_user_op(r, (size_t)*count, left, right);
+    else
+        lad_combine(r->code, r->element, (size_t)*count, left, right);
+}
+
+lad_err lad_reducers_begin(void) {
+    LAD_TRY_MPI(MPI_Op_create(on_reduce, 0, &ordered));
+    return LAD_MPI(MPI_Op_create(on_reduce, 1, &commutative));
+}
+
+void lad_reducers_end(void) {
+    pthread_mutex_lock(&lock);
+    lad_map all = by_datatype;
+    by_datatype = (lad_map){0};
+    pthread_mutex_unlock(&lock);
+    for (size_t i = 0; i < all.cap; i++)
+        if (all.slots[i].value) MPI_Type_free(&((reducer *)all.slots[i].value)->type);
+    lad_map_free(&all);
+    MPI_Op_free(&ordered);
+    MPI_Op_free(&commutative);
+}
+
+static void destroy_reducer(lad_memo *memo) {
+    reducer *r = (reducer *)memo;
+    if (r->type != MPI_DATATYPE_NULL) {
+        pthread_mutex_lock(&lock);
+        lad_map_remove(&by_datatype, key_of(r->type));
+        pthread_mutex_unlock(&lock);
+        MPI_Type_free(&r->type);
+    }
+    free(r);
+}
+
+static lad_err register_reducer(reducer *r) {
+    lad_data one;
+    LAD_TRY(lad_data_set_span(&one, NULL, 1, r->element));
+    if (r->code == LAD_OP_USER) LAD_TRY(lad_form_prepare(&one));
+    lad_node *bytes;
+    const lad_piece run = lad_run_of(&lad_leaves[LAD_BYTE], 0, r->element->size);
+    LAD_TRY(lad_node_make("packed element", &run, 1, &bytes));
+    lad_err err = lad_datatype_build(bytes, &r->type);
+    lad_node_release(bytes);
+    LAD_TRY(err);
+    pthread_mutex_lock(&lock);
+    err = lad_map_put(&by_datatype, key_of(r->type), (uintptr_t)r);
+    pthread_mutex_unlock(&lock);
+    return err;
+}
+
+lad_err lad_reducer_for(const lad_op *op, lad_node *element, MPI_Op *mpi_op, MPI_Datatype *type) {
+    reducer *r = (reducer *)lad_memos(element, LAD_MEMO_REDUCER);
+    while (r && ((int)r->code != op->code || r->combine != op->combine)) r = (reducer *)r->memo.next;
+    if (!r) {
+        LAD_GOT(r = lad_allocate(1, sizeof *r));
+        *r = (reducer){{.destroy = destroy_reducer}, (lad_op_code)op->code, op->combine, element, MPI_DATATYPE_NULL};
+        const lad_err err = register_reducer(r);
+        if (err) {
+            destroy_reducer(&r->memo);
+            return err;
+        }
+        lad_node_remember(element, LAD_MEMO_REDUCER, &r->memo);
+    }
+    *mpi_op = op->commutative ? commutative : ordered;
+    *type = r->type;
+    return LAD_OK;
+}

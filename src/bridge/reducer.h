@@ -1,0 +1,14 @@
+/* Lading's own MPI operations. MPI gives a user function no context but the datatype, so each pair of
+ * an operation and an element type gets a datatype of its own, by which the function finds them. */
+#ifndef LAD_BRIDGE_REDUCER_H
+#define LAD_BRIDGE_REDUCER_H
+
+#include "bridge/operation.h"
+
+lad_err lad_reducers_begin(void);
+void lad_reducers_end(void);
+
+/// The datatype is one packed element, and lives as long as the node.
+lad_err lad_reducer_for(const lad_op *op, lad_node *element, MPI_Op *mpi_op, MPI_Datatype *type);
+
+#endif

@@ -1,0 +1,149 @@
+#include "bridge/remote.h"
+
+#include "bridge/decode.h"
+#include "bridge/wire.h"
+
+/// The node's data, moved so that it starts within one displacement unit after *disp.
+static lad_err place_target(const lad_remote_access *a, lad_node *tree, MPI_Aint *disp, MPI_Datatype *type) {
+    const ptrdiff_t base = (ptrdiff_t)(uintptr_t)a->target->base;
+    *disp = (base + tree->span.low) / a->disp_unit;
+    const lad_piece moved = lad_run_of(tree, base - *disp * a->disp_unit, 1);
+    if (moved.offset) LAD_TRY(lad_node_temporary(a->arena, "target", &moved, 1, &tree));
+    return lad_datatype_of(tree, type);
+}
+
+/// Both ends as MPI takes them.
+typedef struct {
+    lad_wire origin;
+    MPI_Aint disp;
+    int count;
+    MPI_Datatype type;
+} ends;
+
+static lad_err describe(const lad_remote_access *a, ends *e) {
+    lad_node *node;
+    LAD_TRY(lad_wire_in_place(a->arena, a->origin, &e->origin, &node));
+    const lad_data *target = a->target;
+    if (target->dense && target->basic && target->reach.low % a->disp_unit == 0) {
+        lad_wire wire;
+        LAD_TRY(lad_wire_packed(a->arena, NULL, target->size, target->basic, 1, &wire));
+        *e = (ends){e->origin, target->reach.low / a->disp_unit, wire.count, wire.type};
+        return LAD_OK;
+    }
+    e->count = 1;
+    LAD_TRY(lad_data_tree(target, a->arena, &node));
+    return place_target(a, node, &e->disp, &e->type);
+}
+
+lad_err lad_remote_put(const lad_remote_access *access) {
+    ends e;
+    LAD_TRY(describe(access, &e));
+    return LAD_MPI(
+        MPI_Put(e.origin.address, e.origin.count, e.origin.type, access->rank, e.disp, e.count, e.type, access->win));
+}
+
+lad_err lad_remote_get(const lad_remote_access *access) {
+    ends e;
+    LAD_TRY(describe(access, &e));
+    return LAD_MPI(
+        MPI_Get(e.origin.address, e.origin.count, e.origin.type, access->rank, e.disp, e.count, e.type, access->win));
+}
+
+/// The part of a tree that is of one basic type, which becomes one that MPI can do arithmetic on.
+static lad_err filter(lad_arena *arena, const lad_node *node, lad_basic basic, lad_node **out) {
+    *out = &lad_leaves[lad_arithmetic_basic(basic)];
+    if (node->leaf) return LAD_OK;
+    lad_piece *pieces = lad_arena_alloc(arena, node->npieces, sizeof *pieces);
+    LAD_GOT(pieces);
+    size_t n = 0;
+    const lad_node *last = NULL;
+    for (const lad_piece *piece = node->pieces; piece < node->pieces + node->npieces; piece++) {
+        if (!(piece->child->basics >> basic & 1)) continue;
+        if (piece->child != last) LAD_TRY(filter(arena, piece->child, basic, out));
+        last = piece->child;
+        pieces[n++] = (lad_piece){piece->offset, piece->count, piece->stride, *out};
+    }
+    return lad_node_temporary(arena, "filtered", pieces, n, out);
+}
+
+/// One call for every `step`-th basic element, where MPI cannot take them all at once.
+static lad_err accumulate_singly(const lad_remote_access *a, const lad_node *origin, const lad_node *target,
+                                 size_t step, MPI_Datatype type, MPI_Op op) {
+    for (size_t i = 0; i < origin->elements; i += step) {
+        ptrdiff_t from, to;
+        lad_node_locate(origin, i, &from);
+        lad_node_locate(target, i, &to);
+        to += (ptrdiff_t)(uintptr_t)a->target->base;
+        MPI_Datatype target_type = type;
+        const MPI_Aint rest = to % a->disp_unit;
+        if (rest) LAD_TRY_MPI(MPI_Type_create_hindexed_block(1, 1, &rest, type, &target_type));
+        lad_err err = rest ? LAD_MPI(MPI_Type_commit(&target_type)) : LAD_OK;
+        if (!err)
+            err = LAD_MPI(MPI_Accumulate(lad_address(a->origin->base, from), 1, type, a->rank, to / a->disp_unit, 1,
+                                         target_type, op, a->win));
+        if (rest) MPI_Type_free(&target_type);
+        LAD_TRY(err);
+    }
+    return LAD_OK;
+}
+
+static lad_err accumulate_locations(const lad_remote_access *a, const lad_op *op, const lad_node *origin,
+                                    const lad_node *target) {
+    MPI_Datatype here, there = MPI_DATATYPE_NULL;
+    LAD_TRY(lad_pair_datatype(a->arena, a->origin->element, &here));
+    if (a->target->element && a->target->element->elements == 2)
+        LAD_TRY(lad_pair_datatype(a->arena, a->target->element, &there));
+    LAD_REQUIRE(here != MPI_DATATYPE_NULL && here == there, LAD_ERR_UNSUPPORTED,
+                "MPI can accumulate with %s only its own pairs, a value and then an int, but %s holds %s", op->name,
+                LAD_NAME(a->origin), lad_element_name(a->origin));
+    return accumulate_singly(a, origin, target, 2, here, lad_mpi_ops[op->code]);
+}
+
+static lad_native_verdict verdict_for(const lad_op *op, lad_basic basic) {
+    if (op->code != LAD_OP_REPLACE) return (lad_native_verdict)lad_native[op->code][lad_arithmetic_basic(basic)];
+    return lad_mpi_basics[basic] == MPI_DATATYPE_NULL ? LAD_NATIVE_WRONG : LAD_NATIVE_RIGHT;
+}
+
+static lad_err accumulate_basic(const lad_remote_access *a, const lad_op *op, lad_basic basic, lad_node *origin,
+                                lad_node *target) {
+    LAD_TRY(filter(a->arena, origin, basic, &origin));
+    LAD_TRY(filter(a->arena, target, basic, &target));
+    if (verdict_for(op, basic) == LAD_NATIVE_SINGLY)
+        return accumulate_singly(a, origin, target, 1, lad_mpi_basics[origin->basic], lad_mpi_ops[op->code]);
+    MPI_Datatype from, to;
+    MPI_Aint disp;
+    LAD_TRY(lad_datatype_of(origin, &from));
+    LAD_TRY(place_target(a, target, &disp, &to));
+    return LAD_MPI(MPI_Accumulate(a->origin->base, 1, from, a->rank, disp, 1, to, lad_mpi_ops[op->code], a->win));
+}
+
+lad_err lad_remote_accumulate(const lad_remote_access *access, const lad_op *op) {
+    LAD_REQUIRE(op && op->code > 0 && op->code < LAD_OP_COUNT, LAD_ERR_OP,
+                "MPI can accumulate only with the predefined operations");
+    LAD_TRY(lad_check_operation(op, access->origin));
+    const lad_basic only = access->origin->basic;
+    if (access->origin->dense && access->target->dense && access->target->reach.low % access->disp_unit == 0 &&
+        access->origin->element->leaf == only && only && only != LAD_CHAR &&
+        verdict_for(op, only) == LAD_NATIVE_RIGHT) {
+        ends e;
+        LAD_TRY(describe(access, &e));
+        return LAD_MPI(MPI_Accumulate(e.origin.address, e.origin.count, e.origin.type, access->rank, e.disp, e.count,
+                                      e.type, lad_mpi_ops[op->code], access->win));
+    }
+
+    lad_node *origin, *target;
+    LAD_TRY(lad_data_tree(access->origin, access->arena, &origin));
+    LAD_TRY(lad_data_tree(access->target, access->arena, &target));
+    if (lad_is_location((lad_op_code)op->code)) return accumulate_locations(access, op, origin, target);
+
+    // One call takes one basic type. Refuse before the first.
+    for (uint32_t left = origin->basics; left; left &= left - 1) {
+        const lad_basic basic = (lad_basic)__builtin_ctz(left);
+        LAD_REQUIRE(verdict_for(op, basic) != LAD_NATIVE_WRONG, LAD_ERR_UNSUPPORTED,
+                    "this MPI library lacks %s on %s or gets it wrong, and a one-sided call cannot replace it",
+                    op->name, lad_basics[basic].type->name);
+    }
+    for (uint32_t left = origin->basics; left; left &= left - 1)
+        LAD_TRY(accumulate_basic(access, op, (lad_basic)__builtin_ctz(left), origin, target));
+    return LAD_OK;
+}

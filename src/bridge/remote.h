@@ -1,0 +1,20 @@
+/* MPI's one-sided calls on data where it lies. */
+#ifndef LAD_BRIDGE_REMOTE_H
+#define LAD_BRIDGE_REMOTE_H
+
+#include "bridge/operation.h"
+
+/// Data of the same signature and size at both ends. The target's addresses count from the start of its window.
+typedef struct {
+    lad_arena *arena;
+    MPI_Win win;
+    int rank;
+    ptrdiff_t disp_unit;
+    const lad_data *origin, *target;
+} lad_remote_access;
+
+lad_err lad_remote_put(const lad_remote_access *access);
+lad_err lad_remote_get(const lad_remote_access *access);
+lad_err lad_remote_accumulate(const lad_remote_access *access, const lad_op *op);
+
+#endif

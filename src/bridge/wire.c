@@ -1,0 +1,61 @@
+#include "bridge/wire.h"
+
+#include "base/settings.h"
+#include "bridge/faults.h"
+
+lad_err lad_wire_block(lad_arena *arena, size_t offset, size_t size, lad_basic basic, MPI_Datatype *out) {
+    lad_node *leaf = &lad_leaves[lad_wire_basic(basic)], *node;
+    const lad_piece run = lad_run_of(leaf, (ptrdiff_t)offset, size / leaf->size);
+    LAD_TRY(lad_node_temporary(arena, "block", &run, 1, &node));
+    return lad_datatype_of(node, out);
+}
+
+lad_err lad_wire_packed(lad_arena *arena, void *address, size_t size, lad_basic basic, size_t copies, lad_wire *out) {
+    basic = lad_wire_basic(basic);
+    if (size % lad_basics[basic].size) basic = LAD_BYTE; // a message that ends inside a number
+    const size_t count = size / lad_basics[basic].size;
+    const bool fits = count <= lad_library.count_limit && count * copies <= lad_library.count_limit;
+    *out = (lad_wire){address, fits ? (int)count : 1, lad_mpi_basics[basic]};
+    return fits ? LAD_OK : lad_wire_block(arena, 0, size, basic, &out->type);
+}
+
+lad_err lad_wire_message(lad_arena *arena, void *address, size_t size, lad_basic basic, lad_wire *out) {
+    LAD_TRY(lad_wire_packed(arena, address, size, basic, 1, out));
+    if (basic == LAD_MIXED && out->type == MPI_BYTE) out->type = MPI_PACKED;
+    return LAD_OK;
+}
+
+lad_err lad_wire_in_place(lad_arena *arena, const lad_data *data, lad_wire *out, lad_node **node) {
+    const bool is_array = lad_data_is_array(data) && data->count <= lad_library.count_limit;
+    *out = (lad_wire){data->base ? data->base : MPI_BOTTOM, is_array ? (int)data->count : 1, MPI_DATATYPE_NULL};
+    *node = data->element;
+    if (!is_array) LAD_TRY(lad_data_tree(data, arena, node));
+    return lad_datatype_of(*node, &out->type);
+}
+
+bool lad_prefers_datatype(const lad_data *data) {
+    if (!data->size) return false;
+    if (data->basic == LAD_MIXED && !lad_packs_plainly) return true;
+    return lad_settings.transfer == LAD_TRANSFER_DATATYPE && !(data->dense && data->basic);
+}
+
+lad_err lad_message_size(const MPI_Status *status, size_t *size) {
+    int small;
+    LAD_TRY_MPI(MPI_Get_count(status, MPI_BYTE, &small));
+    MPI_Count bytes = small;
+    if (small < 0) LAD_TRY_MPI(MPI_Get_elements_x(status, MPI_BYTE, &bytes));
+    *size = (size_t)bytes;
+    return LAD_OK;
+}
+
+void lad_message_drop(MPI_Message *message, size_t size) {
+    // Every chunk lands on the same bytes. MPI forbids that, but only because it leaves their values open.
+    static char sink[1 << 16];
+    MPI_Datatype chunk, all;
+    MPI_Type_contiguous(sizeof sink, MPI_BYTE, &chunk);
+    MPI_Type_create_hvector((int)(size / sizeof sink + 1), 1, 0, chunk, &all);
+    MPI_Type_commit(&all);
+    MPI_Mrecv(sink, 1, all, message, MPI_STATUS_IGNORE);
+    MPI_Type_free(&all);
+    MPI_Type_free(&chunk);
+}

@@ -1,0 +1,40 @@
+/* What MPI is told about a buffer: an address, a count and a datatype, at any size. */
+#ifndef LAD_BRIDGE_WIRE_H
+#define LAD_BRIDGE_WIRE_H
+
+#include "bridge/datatype.h"
+#include "view/data.h"
+
+typedef struct {
+    void *address;
+    int count;
+    MPI_Datatype type;
+} lad_wire;
+
+/// The basic type that packed data travels as: its own if it has one and MPI does too, else bytes.
+static inline lad_basic lad_wire_basic(lad_basic basic) {
+    return lad_mpi_basics[basic] == MPI_DATATYPE_NULL ? LAD_BYTE : basic;
+}
+
+/// One datatype for `size` packed bytes at `offset`, held by the arena.
+lad_err lad_wire_block(lad_arena *arena, size_t offset, size_t size, lad_basic basic, MPI_Datatype *out);
+
+/// Packed data. MPI will place `copies` of it side by side, and their total count must not pass its limit either.
+lad_err lad_wire_packed(lad_arena *arena, void *address, size_t size, lad_basic basic, size_t copies, lad_wire *out);
+
+/// Packed data as a message that a plain MPI program can receive with its own datatype.
+lad_err lad_wire_message(lad_arena *arena, void *address, size_t size, lad_basic basic, lad_wire *out);
+
+/// Data where it lies. *node, held by the arena, keeps the datatype alive.
+lad_err lad_wire_in_place(lad_arena *arena, const lad_data *data, lad_wire *out, lad_node **node);
+
+/// Whether a message is better, or only, sent with a datatype than packed by Lading.
+bool lad_prefers_datatype(const lad_data *data);
+
+/// The size of a probed or received message.
+lad_err lad_message_size(const MPI_Status *status, size_t *size);
+
+/// Receives a matched message and forgets it. This works without memory, and leaves the last error alone.
+void lad_message_drop(MPI_Message *message, size_t size);
+
+#endif

@@ -1,0 +1,185 @@
+/* A group watches one request for each task: the first that has not completed. */
+#include "comm/group.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/// Arrays as MPI_Waitsome wants them, in one allocation.
+typedef struct {
+    lad_task **tasks; ///< NULL where the task has moved to the queue
+    MPI_Request *requests;
+    MPI_Status *statuses;
+    int *indices;
+} slots;
+
+typedef struct lad_group_state {
+    slots slot;
+    size_t first, end, cap;   ///< the slots in use lie from first to end - 1
+    size_t watched, pending;  ///< tasks in slots; and those plus the queue
+    lad_task *queue, *newest; ///< tasks whose requests have all completed
+} state;
+
+enum { OLDEST_FEW = 32 };
+
+/// Moves the live slots to the start of new arrays, or of the present ones.
+static void compact(state *s, slots to) {
+    size_t n = 0;
+    for (size_t i = s->first; i < s->end; i++) {
+        if (!s->slot.tasks[i]) continue;
+        to.tasks[n] = s->slot.tasks[i];
+        to.requests[n++] = s->slot.requests[i];
+    }
+    if (to.tasks != s->slot.tasks) free(s->slot.tasks);
+    s->slot = to;
+    s->first = 0;
+    s->end = n;
+}
+
+static lad_err grow(state *s) {
+    const size_t cap = 2 * s->watched + 8;
+    LAD_REQUIRE(cap <= INT32_MAX, LAD_ERR_LIMIT, "a group holds at most 2^30 operations");
+    slots to = {.tasks = lad_reallocate(NULL, cap,
+                                        sizeof(lad_task *) + sizeof(MPI_Status) + sizeof(MPI_Request) + sizeof(int))};
+    LAD_GOT(to.tasks);
+    to.requests = (MPI_Request *)(void *)(to.tasks + cap);
+    to.statuses = (MPI_Status *)(void *)(to.requests + cap);
+    to.indices = (int *)(void *)(to.statuses + cap);
+    compact(s, to);
+    s->cap = cap;
+    return LAD_OK;
+}
+
+lad_err lad_group_reserve(lad_group *group) {
+    if (!group->state) LAD_GOT(group->state = lad_allocate(1, sizeof(state)));
+    const lad_err err = group->state->end < group->state->cap ? LAD_OK : grow(group->state);
+    if (err) lad_group_trim(group);
+    return err;
+}
+
+void lad_group_trim(lad_group *group) {
+    if (!group->state || group->state->pending) return;
+    free(group->state->slot.tasks);
+    free(group->state);
+    group->state = NULL;
+}
+
+static void enqueue(state *s, lad_task *task) {
+    task->next = NULL;
+    *(s->queue ? &s->newest->next : &s->queue) = task;
+    s->newest = task;
+}
+
+void lad_group_adopt(lad_group *group, lad_task *task) {
+    state *s = group->state;
+    s->pending++;
+    if (!task->posts.count) {
+        enqueue(s, task);
+        return;
+    }
+    s->watched++;
+    s->slot.tasks[s->end] = task;
+    s->slot.requests[s->end++] = task->posts.requests[0];
+}
+
+static void on_completion(state *s, size_t i, int mpi_code, const MPI_Status *status) {
+    lad_task *task = s->slot.tasks[i];
+    lad_task_advance(task, mpi_code, status);
+    if (task->completed < task->posts.count) {
+        s->slot.requests[i] = task->posts.requests[task->completed];
+        return;
+    }
+    s->slot.tasks[i] = NULL;
+    s->slot.requests[i] = MPI_REQUEST_NULL;
+    s->watched--;
+    enqueue(s, task);
+}
+
+/// Looks at the first n slots, and returns how many requests completed.
+static int harvest(state *s, size_t n, bool wait) {
+    int done = 0;
+    MPI_Request *requests = s->slot.requests + s->first;
+    lad_guard = LAD_INSIDE;
+    const int code = (wait ? MPI_Waitsome : MPI_Testsome)((int)n, requests, &done, s->slot.indices, s->slot.statuses);
+    int error_class = MPI_SUCCESS;
+    if (code != MPI_SUCCESS) MPI_Error_class(code, &error_class);
+    if (code != MPI_SUCCESS && error_class != MPI_ERR_IN_STATUS) { // no request is named, so the oldest takes the blame
+        done = 1;
+        s->slot.indices[0] = 0;
+        s->slot.statuses[0].MPI_ERROR = code;
+    }
+    for (int k = 0; k < done; k++)
+        on_completion(s, s->first + (size_t)s->slot.indices[k], code ? s->slot.statuses[k].MPI_ERROR : MPI_SUCCESS,
+                      &s->slot.statuses[k]);
+    lad_guard = LAD_OUTSIDE;
+
+    while (s->first < s->end && !s->slot.tasks[s->first]) s->first++;
+    if (s->end - s->first > 2 * s->watched) compact(s, s->slot);
+    return done;
+}
+
+typedef enum { NO_WAIT, WAIT_ANY, WAIT_OLDEST } patience;
+
+/// A task whose requests have completed, or NULL. The oldest are tried first, so that draining in order takes linear
+/// time.
+static lad_task *next_ready(lad_group *group, patience how) {
+    state *s = group ? group->state : NULL;
+    while (s && !s->queue && s->watched) {
+        const size_t n = s->end - s->first;
+        if (n > OLDEST_FEW && harvest(s, OLDEST_FEW, how == WAIT_OLDEST)) continue;
+        if (!harvest(s, n, how != NO_WAIT)) return NULL;
+    }
+    lad_task *task = s ? s->queue : NULL;
+    if (!task) return NULL;
+    s->queue = task->next;
+    s->pending--;
+    lad_group_trim(group);
+    return task;
+}
+
+/// Finishes one task, and returns false if there is none. *first keeps the first error.
+static bool finish_one(lad_group *group, patience how, lad_status *status, lad_err *first) {
+    lad_task *task = next_ready(group, how);
+    if (!task) return false;
+    const lad_err err = lad_task_finish(task);
+    if (!*first) *first = err;
+    if (status) *status = task->status;
+    free(task);
+    return true;
+}
+
+lad_err lad_group_wait(lad_group *group) {
+    lad_err err = LAD_OK;
+    while (finish_one(group, WAIT_OLDEST, NULL, &err)) {
+    }
+    return err;
+}
+
+lad_err lad_group_test(lad_group *group, bool *done) {
+    lad_err err = LAD_OK;
+    while (finish_one(group, NO_WAIT, NULL, &err)) {
+    }
+    if (done) *done = !lad_pending(group);
+    return err;
+}
+
+bool lad_wait_any(lad_group *group, lad_status *status) {
+    return finish_one(group, WAIT_ANY, status, &(lad_err){LAD_OK});
+}
+
+bool lad_test_any(lad_group *group, lad_status *status) {
+    return finish_one(group, NO_WAIT, status, &(lad_err){LAD_OK});
+}
+
+size_t lad_pending(const lad_group *group) { return group && group->state ? group->state->pending : 0; }
+
+lad_err lad_cancel(lad_group *group) {
+    const state *s = group ? group->state : NULL;
+    for (size_t i = s ? s->first : 0; s && i < s->end; i++) {
+        lad_task *task = s->slot.tasks[i];
+        if (!task || !task->awaits_match || task->cancelled) continue;
+        task->cancelled = true;
+        const lad_err err = LAD_MPI(MPI_Cancel(&task->posts.requests[task->posts.count - 1]));
+        if (err) return lad_raise(err, task->call.comm, task->call.site, "lad_cancel");
+    }
+    return LAD_OK;
+}

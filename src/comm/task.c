@@ -1,0 +1,124 @@
+#include "comm/task.h"
+
+#include "comm/group.h"
+#include "comm/p2p.h"
+#include "comm/stage.h"
+#include "view/fit.h"
+
+#include <stdlib.h>
+
+lad_err lad_check_comm(MPI_Comm comm) {
+    LAD_TRY(lad_library_ready());
+    LAD_REQUIRE(comm != MPI_COMM_NULL, LAD_ERR_COMM, "the communicator is MPI_COMM_NULL");
+    return LAD_OK;
+}
+
+static lad_err read_comm(MPI_Comm comm, int *rank, int *size, bool *inter) {
+    int is_inter;
+    LAD_TRY(lad_check_comm(comm));
+    LAD_TRY_MPI(MPI_Comm_test_inter(comm, &is_inter));
+    LAD_TRY_MPI(MPI_Comm_rank(comm, rank));
+    *inter = is_inter;
+    return LAD_MPI(is_inter ? MPI_Comm_remote_size(comm, size) : MPI_Comm_size(comm, size));
+}
+
+lad_err lad_check_rank(const lad_task *task, int rank, const char *role) {
+    LAD_REQUIRE(rank >= 0 && rank < task->posts.size, LAD_ERR_RANK, "the %s is %d, but the ranks are 0 to %d", role,
+                rank, task->posts.size - 1);
+    return LAD_OK;
+}
+
+lad_err lad_check_collective(const lad_task *task) {
+    LAD_REQUIRE(!task->inter, LAD_ERR_COMM,
+                "this collective does not take an intercommunicator: join its groups with MPI_Intercomm_merge");
+    return lad_check_rank(task, task->call.root, "root");
+}
+
+static void init_side(lad_side *side) {
+    side->used = side->staged = false;
+    side->wire = (char *)side; // not NULL, and not the other side's, which some libraries insist on
+    side->blocks.n = 0;
+    side->wire_offset = NULL;
+}
+
+/// Sets only what is read before it is written: a task is large, and this is every call's path.
+static lad_err begin(lad_task *task, const lad_call *call, lad_describer *describe) {
+    task->call = *call;
+    task->posts = (lad_posts){.arena = &task->arena,
+                              .comm = call->comm,
+                              .root = call->root,
+                              .background = call->async != NULL,
+                              .requests = task->posts.pair};
+    task->completed = task->arrived = 0;
+    task->awaits_match = task->cancelled = false;
+    task->status = (lad_status){.source = MPI_PROC_NULL, .tag = MPI_ANY_TAG, .id = call->id};
+    task->deferred = LAD_OK;
+    task->failure = MPI_SUCCESS;
+    init_side(&task->in);
+    init_side(&task->out);
+    lad_arena_init(&task->arena);
+    LAD_TRY(read_comm(call->comm, &task->posts.rank, &task->posts.size, &task->inter));
+    LAD_TRY(lad_check_policy(call->resize));
+    return describe(task);
+}
+
+void lad_task_advance(lad_task *task, int mpi_code, const MPI_Status *status) {
+    if (++task->completed == task->posts.count) task->received = *status;
+    if (mpi_code == MPI_SUCCESS || task->failure) return;
+    task->failure = mpi_code;
+    task->failure_handled = lad_guard != LAD_CAUGHT;
+}
+
+static lad_err conclude(lad_task *task) {
+    LAD_TRY(task->deferred);
+    if (task->failure) {
+        lad_mpi_handled = task->failure_handled;
+        return lad_explain_failure(task, lad_mpi_failure(task->failure));
+    }
+    if (task->awaits_match) LAD_TRY(lad_check_received(task));
+    return lad_deliver(task);
+}
+
+lad_err lad_task_finish(lad_task *task) {
+    const lad_call *call = &task->call;
+    const lad_err err = task->status.error = conclude(task);
+    lad_arena_free(&task->arena);
+    if (call->status) *call->status = task->status;
+    if (err == LAD_OK || err == LAD_ERR_CANCELLED) return LAD_OK;
+    return lad_raise(err, call->comm, call->site, call->name);
+}
+
+static lad_err complete_now(lad_task *task) {
+    while (task->completed < task->posts.count) {
+        MPI_Status status;
+        lad_guard = LAD_INSIDE;
+        lad_task_advance(task, MPI_Wait(&task->posts.requests[task->completed], &status), &status);
+        lad_guard = LAD_OUTSIDE;
+    }
+    return lad_task_finish(task);
+}
+
+static lad_err run_in_background(const lad_call *call, lad_describer *describe) {
+    lad_task *task = lad_reallocate(NULL, 1, sizeof *task);
+    if (!task || lad_group_reserve(call->async)) {
+        free(task);
+        return lad_raise(LAD_ERR_NO_MEMORY, call->comm, call->site, call->name);
+    }
+    task->deferred = begin(task, call, describe);
+    if (!task->deferred) {
+        lad_group_adopt(call->async, task);
+        return LAD_OK;
+    }
+    lad_group_trim(call->async);
+    const lad_err err = complete_now(task); // whatever was posted before the failure still uses the task's memory
+    free(task);
+    return err;
+}
+
+lad_err lad_run(const lad_call *call, lad_describer *describe) {
+    if (call->async) return run_in_background(call, describe);
+    lad_task task;
+    const lad_err err = begin(&task, call, describe);
+    if (err) task.deferred = err;
+    return complete_now(&task);
+}
