@@ -23,7 +23,7 @@ static void find_primes(task t, lad_vec(int) *primes) {
 static void work(MPI_Comm comm) {
     lad_vec(int) primes = {0};
     for (;;) {
-        task t;
+        task t = {0};
         lad_status status;
         lad_send(comm, &primes, 0, .tag = TAG_RESULT);
         lad_recv(comm, &t, 0, .tag = MPI_ANY_TAG, .partial = true, .status = &status);

@@ -62,8 +62,9 @@ static void sort(lad_vec(edge) *edges) {
     if (edges->len) qsort(edges->data, edges->len, sizeof(edge), by_vertex);
 }
 
-/// The position of some edge from `vertex`, which has one, in sorted edges.
+/// Some edge from `vertex`, in sorted edges. A vertex's owner always has one.
 static edge *find(const lad_vec(edge) *edges, int64_t vertex) {
+    if (!edges->data) abort();
     return bsearch(&(edge){.from = vertex}, edges->data, edges->len, sizeof(edge), by_vertex);
 }
 

@@ -2,6 +2,7 @@
  *
  *     mpiexec -n 4 wordcount FILE...
  *
+ * Case is ignored, but Unicode is not normalized: a letter with a combining accent differs from its composed form.
  * Every word has one owner, chosen by its hash, who counts it. No call below is told how much will arrive. */
 #include "text.h"
 
@@ -25,15 +26,15 @@ static void deal(MPI_Comm comm, const lad_vec(wchar_t) *text, lad_vec(wchar_t) *
     lad_scatterv(comm, lad_parts(text, counts), share);
 }
 
-static bool is_letter(wchar_t c) {
-    return iswalnum((wint_t)c) || c == '_' || (c > 127 && iswctype((wint_t)c, wctype("combining")));
-}
+static bool is_letter(wchar_t c) { return iswalnum((wint_t)c) || c == '_'; }
+
+static bool is_accent(wchar_t c) { return c > 127 && iswctype((wint_t)c, wctype("combining")); }
 
 /// Reads the first word from text[*at] on, in lower case. It may hold apostrophes, as "don't" does.
 static bool next_word(const lad_vec(wchar_t) *text, size_t *at, lad_vec(wchar_t) *word) {
     for (word->len = 0; *at < text->len; ++*at) {
         const wchar_t *c = &text->data[*at];
-        if (is_letter(*c))
+        if (is_letter(*c) || (word->len && is_accent(*c)))
             lad_push(word, (wchar_t)towlower((wint_t)*c));
         else if (word->len && wcschr(L"'\u2019", *c) && *at + 1 < text->len && is_letter(c[1]))
             lad_push(word, '\'');
