@@ -7,6 +7,7 @@
 #include "lading/group.h"
 #include "lading/interop.h"
 #include "lading/p2p.h"
+#include "lading/plan.h"
 #include "lading/reduce.h"
 #include "lading/runtime.h"
 #include "lading/window.h"

@@ -30,6 +30,6 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
 endif()
 
 if(LADING_MPI)
-  lading_library(lading lading bridge comm)
+  lading_library(lading lading bridge comm plan)
   target_link_libraries(lading PUBLIC lading-core MPI::MPI_C PRIVATE Threads::Threads)
 endif()

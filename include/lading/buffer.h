@@ -51,6 +51,7 @@ typedef struct lad_buf {
             char text[LAD_MAX_VALUE - sizeof(lad_err)];
         } error;
     } u;
+    const void *origin; ///< where a strided view was made from, for lad_rebind
     const char *fields;
     lad_ints pick, counts, displs;
     uintptr_t spare_[4];

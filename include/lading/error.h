@@ -30,6 +30,9 @@ enum {
     LAD_ERR_UNSUPPORTED, ///< something that this MPI library or this build cannot do
     LAD_ERR_CANCELLED,   ///< a receive that lad_cancel withdrew
     LAD_ERR_MPI,         ///< MPI itself failed; see lad_error.mpi_code
+    LAD_ERR_MISMATCH,    ///< ranks whose calls do not belong together
+    LAD_ERR_FORMAT,      ///< an encoded object that is cut off, corrupted or malformed
+    LAD_ERR_TIMEOUT,     ///< a call that waited longer than LADING_TIMEOUT
 };
 
 typedef struct lad_error {

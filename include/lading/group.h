@@ -20,6 +20,11 @@ typedef struct lad_group {
     struct lad_group_state *state;
 } lad_group;
 
+/// The same for a plan, which lading/plan.h runs. Its macros lad_wait and lad_test take either.
+typedef struct lad_plan {
+    struct lad_plan_state *state;
+} lad_plan;
+
 /// Completes every operation, and returns the first error among them.
 lad_err lad_group_wait(lad_group *group);
 
@@ -40,10 +45,5 @@ size_t lad_pending(const lad_group *group);
 lad_err lad_cancel(lad_group *group);
 
 LAD_END_
-
-#if LAD_MACROS_
-#define lad_wait(group) lad_group_wait(group)
-#define lad_test(group, done) lad_group_test(group, done)
-#endif
 
 #endif

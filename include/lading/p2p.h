@@ -9,6 +9,7 @@ LAD_BEGIN_
 typedef struct lad_send_opts {
     LAD_OPTIONS_HEAD_
     lad_group *async;
+    lad_plan *plan;
     int id;
     int tag;
     bool synchronous; ///< complete only once the receive has started
@@ -17,6 +18,7 @@ typedef struct lad_send_opts {
 typedef struct lad_recv_opts {
     LAD_OPTIONS_HEAD_
     lad_group *async;
+    lad_plan *plan;
     int id;
     int tag;
     lad_status *status;
@@ -27,6 +29,7 @@ typedef struct lad_recv_opts {
 typedef struct lad_sendrecv_opts {
     LAD_OPTIONS_HEAD_
     lad_group *async;
+    lad_plan *plan;
     int id;
     int tag; ///< both ways; or give the next two
     int send_tag, recv_tag;

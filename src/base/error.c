@@ -10,6 +10,7 @@
 enum { MESSAGE_SIZE = 1024 };
 
 static _Thread_local char message[MESSAGE_SIZE];
+static _Thread_local bool echo;
 static _Thread_local lad_error last = {.file = "", .message = ""};
 
 static const char *const descriptions[] = {
@@ -34,6 +35,9 @@ static const char *const descriptions[] = {
     [LAD_ERR_UNSUPPORTED] = "not supported",
     [LAD_ERR_CANCELLED] = "cancelled",
     [LAD_ERR_MPI] = "MPI failed",
+    [LAD_ERR_MISMATCH] = "the ranks' calls do not match",
+    [LAD_ERR_FORMAT] = "malformed object",
+    [LAD_ERR_TIMEOUT] = "waited too long",
 };
 
 const char *lad_strerror(lad_err code) {
@@ -50,8 +54,13 @@ void lad_set_error(lad_err code, const char *format, ...) {
     (void)vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
     memcpy(message, cause, strlen(cause) + 1);
+    echo = false;
     last = (lad_error){.code = code, .file = "", .message = message};
 }
+
+void lad_mark_echo(void) { echo = true; }
+
+bool lad_is_echo(void) { return echo; }
 
 void lad_set_mpi_code(int mpi_code) { last.mpi_code = mpi_code; }
 

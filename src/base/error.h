@@ -10,6 +10,10 @@ void lad_set_error(lad_err code, const char *format, ...) __attribute__((format(
 /// Records what MPI returned for the last error.
 void lad_set_mpi_code(int mpi_code);
 
+/// Notes that the last error repeats one that another rank reports, so that a fault is printed once.
+void lad_mark_echo(void);
+bool lad_is_echo(void);
+
 /// Puts "'name': " before the last error's cause, and returns `code`.
 lad_err lad_blame(lad_err code, const char *name);
 

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-lad_setting_values lad_settings = {.count_limit = INT_MAX, .staging_limit = (size_t)64 << 20};
+lad_setting_values lad_settings = {.count_limit = INT_MAX, .staging_limit = (size_t)64 << 20, .shared_ranks = INT_MAX};
 
 static char complaint[256];
 static atomic_bool loaded;
@@ -56,6 +56,7 @@ static void read_all(void) {
     lad_settings.transfer = (lad_transfer_choice)read_word("LADING_TRANSFER", transfers);
     read_size("LADING_COUNT_LIMIT", 16, INT_MAX, &lad_settings.count_limit);
     read_size("LADING_STAGING_LIMIT", 0, LAD_MAX_SIZE, &lad_settings.staging_limit);
+    read_size("LADING_SHARED_RANKS", 0, INT_MAX, &lad_settings.shared_ranks);
     atomic_store(&loaded, !*complaint);
 }
 

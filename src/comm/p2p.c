@@ -2,6 +2,7 @@
 #include "comm/p2p.h"
 
 #include "bridge/wire.h"
+#include "comm/record.h"
 #include "comm/stage.h"
 #include "view/fit.h"
 #include "view/overlap.h"
@@ -25,9 +26,13 @@ static lad_err check_source(const lad_task *task) {
     return check_tag(call->recv_tag, true);
 }
 
-static lad_err open_send(lad_task *task) {
+static lad_err check_destination(const lad_task *task) {
     if (task->call.to != MPI_PROC_NULL) LAD_TRY(lad_check_rank(task, task->call.to, "destination"));
-    LAD_TRY(check_tag(task->call.send_tag, false));
+    return check_tag(task->call.send_tag, false);
+}
+
+static lad_err open_send(lad_task *task) {
+    LAD_TRY(check_destination(task));
     return lad_open_input(task, 0);
 }
 
@@ -173,6 +178,31 @@ static lad_err describe_sendrecv(lad_task *task) {
     return post_receive(task, &r);
 }
 
+static lad_err record_messages(const lad_task *task, lad_plan_state *plan) {
+    const lad_call *call = &task->call;
+    if (call->in) {
+        LAD_TRY(check_destination(task));
+        LAD_TRY(lad_record(plan, (lad_message){false, call->to, call->send_tag, call->site, NULL}, call->in, 1));
+    }
+    if (!call->out) return LAD_OK;
+    LAD_REQUIRE(call->from != MPI_ANY_SOURCE && call->recv_tag != MPI_ANY_TAG, LAD_ERR_ARG,
+                "a plan pairs its messages in advance, so it takes no wildcards");
+    LAD_TRY(check_source(task));
+    return lad_record(plan, (lad_message){true, call->from, call->recv_tag, call->site, NULL}, call->out,
+                      call->out_arg);
+}
+
+static lad_err describe_recording(lad_task *task) {
+    const lad_call *call = &task->call;
+    lad_plan_state *plan;
+    LAD_REQUIRE(!call->async && !call->status && !call->partial && !call->resize && !call->synchronous, LAD_ERR_ARG,
+                "with .plan, the only other options are the tags");
+    LAD_REQUIRE(!task->inter, LAD_ERR_COMM, "a plan does not take an intercommunicator");
+    LAD_TRY(lad_plan_open(call->plan, call->comm, call->site, &plan));
+    const lad_plan_mark mark = lad_mark_plan(plan);
+    return lad_undo_on_failure(plan, mark, record_messages(task, plan));
+}
+
 static lad_err describe_try_receive(lad_task *task) {
     const lad_call *call = &task->call;
     LAD_REQUIRE(call->arrived, LAD_ERR_ARG, "there is nowhere to say whether a message arrived");
@@ -197,16 +227,16 @@ static lad_err describe_probe(lad_task *task) {
 lad_err lad_send(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *opts) {
     LAD_OPTIONS(lad_send_opts, o, opts);
     return lad_run(&(lad_call){"lad_send", o.site, comm, .in = in, .to = to, .send_tag = o.tag,
-                               .synchronous = o.synchronous, .async = o.async, .id = o.id},
-                   describe_send);
+                               .synchronous = o.synchronous, .async = o.async, .id = o.id, .plan = o.plan},
+                   o.plan ? describe_recording : describe_send);
 }
 
 lad_err lad_recv(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *opts) {
     LAD_OPTIONS(lad_recv_opts, o, opts);
     return lad_run(&(lad_call){"lad_recv", o.site, comm, .out = out, .out_arg = 1, .from = from, .recv_tag = o.tag,
                                .status = o.status, .resize = o.resize, .partial = o.partial, .async = o.async,
-                               .id = o.id},
-                   describe_receive);
+                               .id = o.id, .plan = o.plan},
+                   o.plan ? describe_recording : describe_receive);
 }
 
 lad_err lad_sendrecv(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *out, int from,
@@ -218,8 +248,8 @@ lad_err lad_sendrecv(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *ou
     return lad_run(&(lad_call){"lad_sendrecv", o.site, comm, .in = in, .out = out, .out_arg = 3, .to = to, .from = from,
                                .send_tag = o.tag | o.send_tag, .recv_tag = o.tag | o.recv_tag, .status = o.status,
                                .resize = o.resize, .partial = o.partial, .synchronous = o.synchronous, .async = o.async,
-                               .id = o.id},
-                   describe_sendrecv);
+                               .id = o.id, .plan = o.plan},
+                   o.plan ? describe_recording : describe_sendrecv);
 }
 
 lad_err lad_try_recv(MPI_Comm comm, const lad_buf *out, int from, bool *arrived, const lad_try_recv_opts *opts) {

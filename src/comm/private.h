@@ -4,13 +4,32 @@
 
 #include "bridge/library.h"
 
+/// Tags on the twin. The first two are the sparse exchange's.
+enum { LAD_HALO_TAG = 2, LAD_FIRST_PLAN_TAG };
+
+/// The ranks that share memory with this one.
+typedef struct {
+    bool known;
+    MPI_Comm comm; ///< MPI_COMM_NULL if shared memory is not to be used
+    int size;
+    int *ranks; ///< theirs in the whole communicator, ascending
+} lad_machine;
+
 typedef struct {
     lad_attachment attachment;
     MPI_Comm twin;         ///< a copy for Lading's own messages, which the user's can then never match
     unsigned sparse_round; ///< sparse exchanges so far
+    unsigned plans;        ///< committed so far
+    lad_machine machine;
 } lad_private;
 
 /// Collective the first time. It is freed with the communicator.
 lad_err lad_private_of(MPI_Comm comm, lad_private **out);
+
+/// Collective the first time. Fills in p->machine.
+lad_err lad_find_machine(lad_private *p);
+
+/// A rank's number in the machine's communicator, or -1.
+int lad_machine_rank(const lad_machine *machine, int rank);
 
 #endif

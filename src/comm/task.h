@@ -20,6 +20,8 @@ typedef struct {
     int out_arg;                     ///< the position of `out` in the call; `in` follows the communicator
     int to, from, send_tag, recv_tag, root, id;
     lad_group *async;
+    lad_plan *plan;
+    const struct lad_halo_opts *halo;
     lad_status *status;
     bool *arrived;
     const MPI_Status *replay; ///< of a receive that the short path made, and found wrong

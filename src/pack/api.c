@@ -49,7 +49,8 @@ static lad_err move_bytes(transfer *t, size_t size) {
     } else if (t->from.dense) {
         lad_engine_unpack(&t->to, 0, size, lad_data_start(&t->from));
     } else {
-        const size_t piece = lad_min_size(size, (size_t)128 << 10); // small enough to stay in the cache
+        const size_t piece =
+            lad_min_size(size, lad_max_size(lad_engine_piece(&t->from, false), lad_engine_piece(&t->to, true)));
         char *between = lad_arena_alloc(&t->arena, piece, 1);
         LAD_GOT(between);
         for (size_t done = 0; done < size; done += piece) {

@@ -13,7 +13,7 @@ typedef struct {
     const lad_isa *isa;
     lad_tile tile; ///< what all its tiles share
     lad_shuffle_plan shuffle;
-    lad_part parts[LAD_FEW_PARTS];
+    lad_part parts[LAD_FEW_PARTS], spare;
 } job;
 
 /// Moves short inner loops into the body, so that the kernel's own loop is a long one.
@@ -204,8 +204,7 @@ static void move_form(const lad_form *form, char *user, size_t offset, size_t si
 
 static void move_view(const lad_data *data, size_t offset, size_t size, char *packed, bool unpack) {
     job j;
-    lad_part spare;
-    lad_form_of(data, &j.form, &spare);
+    lad_form_of(data, &j.form, &j.spare);
     run_job(&j, data->base, offset, size, packed, unpack);
 }
 
@@ -234,6 +233,22 @@ void lad_engine_unpack(const lad_data *data, size_t offset, size_t size, const v
     move_data(data, offset, size, lad_address(packed, 0), true);
 }
 
+static void plan_view(job *j, const lad_data *data, bool unpack) {
+    lad_form_of(data, &j->form, &j->spare);
+    plan_job(j, unpack);
+}
+
+size_t lad_engine_piece(const lad_data *data, bool unpack) {
+    const size_t wanted = data->size > (1 << 20) ? 64 << 10 : 16 << 10;
+    if (data->dense || data->is_list) return wanted;
+    job j;
+    plan_view(&j, data, unpack);
+    // A transpose must take enough rows to use whole cache lines. Other kernels only like whole bodies.
+    const size_t rows = j.kernel == LAD_KERNEL_TRANSPOSE ? 128 / lad_max_size(lad_magnitude(j.tile.row_stride), 2) : 0;
+    const size_t grain = rows ? rows * j.tile.row_size : j.form.unit <= wanted ? j.form.unit : 1;
+    return (wanted + grain - 1) / grain * grain;
+}
+
 const char *lad_engine_kernel(const lad_data *data, bool unpack) {
     if (data->dense) return "contiguous";
     if (data->is_list) {
@@ -243,9 +258,7 @@ const char *lad_engine_kernel(const lad_data *data, bool unpack) {
         return lad_engine_kernel(largest, unpack);
     }
     job j;
-    lad_part spare;
-    lad_form_of(data, &j.form, &spare);
-    plan_job(&j, unpack);
+    plan_view(&j, data, unpack);
     switch (j.kernel) {
     case LAD_KERNEL_FIXED: return j.isa->fixed_name;
     case LAD_KERNEL_SHUFFLE: return j.isa->shuffle_name;

@@ -15,6 +15,9 @@ void lad_engine_unpack(const lad_data *data, size_t offset, size_t size, const v
 lad_err lad_engine_deal(const lad_data *data, size_t rows, const int *bucket, const size_t *start, size_t nbuckets,
                         char *packed, lad_arena *arena);
 
+/// A good number of bytes to move at a time, where the packed form should stay in the cache.
+size_t lad_engine_piece(const lad_data *data, bool unpack);
+
 /// The kernel that would run, such as "avx2 transpose"; for a join, that of its largest member.
 const char *lad_engine_kernel(const lad_data *data, bool unpack);
 

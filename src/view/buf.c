@@ -55,6 +55,7 @@ static bool fill_strides(lad_buf *b) {
                                     b->beyond - 1));
     if (count && node->size && !b->data && !(b->flags & (LAD_BUF_RAW_ | LAD_BUF_VALUE_)))
         return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "it has %zu %s at NULL", count, node->name));
+    b->origin = b->data;
     b->flags |= LAD_BUF_STRIDED_;
     return true;
 }

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-/// Works out the sizes from the axes. `rows` is the picked axis's length before the pick.
-static lad_err measure(lad_data *data, size_t rows) {
+/// Works out the sizes from the axes.
+static lad_err measure(lad_data *data) {
     const lad_node *element = data->element;
     bool overflow = false, dense = element->dense && data->picked == LAD_NO_AXIS;
     lad_interval reach = element->span;
@@ -14,7 +14,7 @@ static lad_err measure(lad_data *data, size_t rows) {
         const lad_dim dim = data->dim[k];
         dense &= dim.n == 1 || (size_t)dim.stride == count * element->size;
         count = lad_size_mul(count, dim.n, &overflow);
-        if (dim.n) reach = lad_interval_repeat(reach, k == data->picked ? rows : dim.n, dim.stride, &overflow);
+        if (dim.n) reach = lad_interval_repeat(reach, k == data->picked ? data->rows : dim.n, dim.stride, &overflow);
     }
     lad_offset_sub(reach.high, reach.low, &overflow);
     data->count = count;
@@ -34,7 +34,7 @@ lad_err lad_data_set_span(lad_data *data, void *base, size_t count, lad_node *el
     data->ndim = 1;
     data->picked = LAD_NO_AXIS;
     data->dim[0] = (lad_dim){count, lad_extent(element)};
-    return measure(data, 0);
+    return measure(data);
 }
 
 void lad_data_move(lad_data *data, ptrdiff_t distance) {
@@ -44,23 +44,37 @@ void lad_data_move(lad_data *data, ptrdiff_t distance) {
     for (size_t i = 0; data->is_list && i < data->nmembers; i++) lad_data_move(&data->members[i], distance);
 }
 
-static lad_err pick_along(lad_data *data, int axis, lad_ints indices) {
-    const size_t rows = data->dim[axis].n;
-    data->picked = axis;
-    data->pick = indices;
-    data->dim[axis].n = indices.count;
-    data->vec = NULL;
-    return measure(data, rows);
+bool lad_data_rebind(lad_data *data, const char *from, const char *to) {
+    bool found = !data->is_list && !data->is_value && data->origin == from;
+    if (found) {
+        lad_data_move(data, (ptrdiff_t)((uintptr_t)to - (uintptr_t)from));
+        data->origin = to;
+    }
+    for (size_t i = 0; data->is_list && i < data->nmembers; i++) {
+        found |= lad_data_rebind(&data->members[i], from, to);
+        if (data->members[i].size) data->reach = lad_interval_hull(data->reach, data->members[i].reach);
+    }
+    return found;
+}
+
+lad_err lad_check_indices(const lad_data *data) {
+    for (size_t i = 0; data->is_list && i < data->nmembers; i++) LAD_TRY(lad_check_indices(&data->members[i]));
+    if (data->picked == LAD_NO_AXIS) return LAD_OK;
+    const size_t bad = lad_ints_find_outside(&data->pick, data->rows);
+    if (bad == data->pick.count) return LAD_OK;
+    ptrdiff_t index;
+    LAD_REQUIRE(lad_ints_get(&data->pick, bad, &index), LAD_ERR_INDEX, "index number %zu is too large", bad);
+    return LAD_FAIL(LAD_ERR_INDEX, "index number %zu is %td, but there are %zu rows", bad, index, data->rows);
 }
 
 static lad_err open_pick(lad_data *data, const lad_buf *b) {
-    lad_ints indices = b->pick;
-    lad_ints_settle(&indices);
-    const size_t rows = data->dim[b->pick_axis].n, bad = lad_ints_find_outside(&indices, rows);
-    if (bad == indices.count) return pick_along(data, b->pick_axis, indices);
-    ptrdiff_t index;
-    LAD_REQUIRE(lad_ints_get(&indices, bad, &index), LAD_ERR_INDEX, "index number %zu is too large", bad);
-    return LAD_FAIL(LAD_ERR_INDEX, "index number %zu is %td, but there are %zu rows", bad, index, rows);
+    data->picked = b->pick_axis;
+    data->pick = b->pick;
+    lad_ints_settle(&data->pick);
+    data->rows = data->dim[data->picked].n;
+    data->dim[data->picked].n = data->pick.count;
+    data->vec = NULL;
+    return lad_check_indices(data);
 }
 
 /// What a join hands down to its members.
@@ -95,9 +109,11 @@ static lad_err open_view(lad_data *data, const lad_buf *given, const context *c)
                 "a lad_value is gone when this call returns: name it and write &x");
     data->base = data->is_value ? memcpy(data->value, b->u.value, sizeof data->value) : b->data;
     data->vec = given->flags & LAD_BUF_VEC_ && !c->depth ? given->data : NULL;
+    data->origin = b->origin;
     data->ndim = b->ndim;
     for (int k = 0; k < b->ndim; k++) data->dim[k] = (lad_dim){b->shape[k], b->u.strides[k]};
-    LAD_TRY(b->flags & LAD_BUF_PICK_ ? open_pick(data, b) : measure(data, 0));
+    if (b->flags & LAD_BUF_PICK_) LAD_TRY(open_pick(data, b));
+    LAD_TRY(measure(data));
 
     enum { FIRST_PAGE = 4096 };
     LAD_REQUIRE(!data->size || data->base || c->use & LAD_REMOTE || data->reach.low >= FIRST_PAGE, LAD_ERR_BUFFER,

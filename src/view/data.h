@@ -17,15 +17,17 @@ enum { LAD_NO_AXIS = -1 };
 typedef struct lad_data {
     lad_arg arg;
     char *base;
-    lad_node *element; ///< NULL for a join of different types, which counts as one element
-    size_t count;      ///< elements
-    size_t item, size; ///< packed bytes of one element, and of all
-    lad_basic basic;   ///< the one basic type of all the data, or LAD_MIXED
-    bool dense;        ///< the memory at lad_data_start is the packed form already
-    bool is_list;      ///< a join or buckets: the data is in `members`, and there are no axes
+    const char *origin; ///< the address that the view was made from
+    lad_node *element;  ///< NULL for a join of different types, which counts as one element
+    size_t count;       ///< elements
+    size_t item, size;  ///< packed bytes of one element, and of all
+    lad_basic basic;    ///< the one basic type of all the data, or LAD_MIXED
+    bool dense;         ///< the memory at lad_data_start is the packed form already
+    bool is_list;       ///< a join or buckets: the data is in `members`, and there are no axes
     bool is_value;
     int ndim, picked; ///< the picked axis has an element for each index in `pick`
     lad_ints pick;
+    size_t rows;        ///< that the picked axis had before the pick
     lad_interval reach; ///< the addresses that the data lies within, if size > 0
     lad_any_vec *vec;   ///< if the buffer is a vector that can be resized
     size_t nmembers;
@@ -52,6 +54,12 @@ lad_err lad_data_set_span(lad_data *data, void *base, size_t count, lad_node *el
 
 /// Makes `data` describe the same layout, `distance` bytes further on.
 void lad_data_move(lad_data *data, ptrdiff_t distance);
+
+/// Moves the views in `data` that were made from `from`, and returns whether there were any.
+bool lad_data_rebind(lad_data *data, const char *from, const char *to);
+
+/// Checks the indices of every pick, as lad_data_open does.
+lad_err lad_check_indices(const lad_data *data);
 
 /// Whether the elements follow each other in memory, in order; they may have gaps inside.
 bool lad_data_is_array(const lad_data *data);

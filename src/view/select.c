@@ -65,6 +65,7 @@ lad_buf lad_typed(lad_buf b, ptrdiff_t count, const lad_type *type) {
     lad_node *node;
     if (!lad_buf_settle(&typed, "lad_typed") || lad_node_of(type, &node)) return typed;
     typed.flags |= b.flags & LAD_BUF_CONST_;
+    typed.origin = b.origin;
     if (!count || !node->size) return typed;
 
     bool overflow = false;

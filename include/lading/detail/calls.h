@@ -23,6 +23,12 @@
     _Static_assert(sizeof #option == 1 || LAD_STARTS_(#option, "."),                                           \
                    "too many arguments: options are named, as in .tag = 1");
 
+/* The same where an option may be a list in braces, whose commas would be taken for more options. */
+#define LAD_BRACED_OPTIONS_(T, text, ...) LAD_BRACED_OPTIONS2_(T, text, LAD_REST_(__VA_ARGS__, ))
+#define LAD_BRACED_OPTIONS2_(T, text, ...)                                                                     \
+    (__extension__({ LAD_APPLY_(LAD_NAMED_OPTION_, ~, 1, LAD_FIRST_(__VA_ARGS__, )) }),                        \
+     &(const T){.size = sizeof(T), .site = LAD_SITE_(text), __VA_ARGS__})
+
 /* For functions without options: calls one, and adds the call site to its error. */
 #define LAD_LOCATED_(function, ...) lad_locate((function)(__VA_ARGS__), LAD_SITE_(""))
 

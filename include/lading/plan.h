@@ -1,0 +1,56 @@
+/* Plans: exchanges that are described once and run again and again. See docs/plans.md. */
+#ifndef LADING_PLAN_H
+#define LADING_PLAN_H
+
+#include "group.h"
+
+LAD_BEGIN_
+
+typedef struct lad_plan_opts {
+    LAD_OPTIONS_HEAD_
+} lad_plan_opts;
+
+/// Collective. Pairs every send with its receive and checks their types; a fault is reported on all ranks.
+lad_err lad_commit(MPI_Comm comm, lad_plan *plan, const lad_plan_opts *opts);
+
+/// Local. Starts all the plan's messages. Leave their buffers alone until lad_wait.
+lad_err lad_start(lad_plan *plan, const lad_plan_opts *opts);
+
+/// Local. They do nothing for a plan that is not running.
+lad_err lad_plan_wait(lad_plan *plan);
+lad_err lad_plan_test(lad_plan *plan, bool *done);
+
+/// Local. Moves every view that was made from the address `from` to `to`. It is an error if there is none.
+lad_err lad_rebind(lad_plan *plan, const void *from, const void *to, const lad_plan_opts *opts);
+
+/// Collective once the plan is committed. Completes it if it is running, and zeroes it.
+lad_err lad_plan_free(lad_plan *plan);
+
+typedef struct lad_halo_opts {
+    LAD_OPTIONS_HEAD_
+    lad_plan *plan;           ///< add the messages to this plan; without it they are exchanged now
+    int width;                ///< ghost layers on every axis; 0 means 1
+    int widths[LAD_MAX_AXES]; ///< or one number for each axis, where 0 means none
+    bool corners;             ///< fill edges and corners too, not only faces
+} lad_halo_opts;
+
+/// Fills the ghost cells of `b` from the neighbours in a Cartesian communicator. Collective unless it adds to a plan.
+lad_err lad_halo(MPI_Comm cart, const lad_buf *b, const lad_halo_opts *opts);
+
+LAD_END_
+
+#if LAD_MACROS_
+#define lad_commit(comm, ...) (lad_commit)(comm, LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_plan_opts, "", __VA_ARGS__))
+#define lad_start(...) (lad_start)(LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_plan_opts, "", __VA_ARGS__))
+#define lad_rebind(plan, from, ...) \
+    (lad_rebind)(plan, from, LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_plan_opts, "", __VA_ARGS__))
+#define lad_halo(...) LAD_HALO_(#__VA_ARGS__, __VA_ARGS__)
+#define LAD_HALO_(text, cart, ...) \
+    (lad_halo)(cart, LAD_OUT_(LAD_LAST_(__VA_ARGS__)), LAD_BRACED_OPTIONS_(lad_halo_opts, text, __VA_ARGS__))
+
+/// For a group or a plan.
+#define lad_wait(p) _Generic((p), lad_group * : lad_group_wait, lad_plan * : lad_plan_wait)(p)
+#define lad_test(p, done) _Generic((p), lad_group * : lad_group_test, lad_plan * : lad_plan_test)(p, done)
+#endif
+
+#endif

@@ -1,0 +1,170 @@
+/* Building streams, and running them. */
+#include "plan/schedule.h"
+
+#include "bridge/wire.h"
+#include "pack/engine.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+/// Sends before receives, then by peer, then as recorded.
+static int by_stream(const void *a, const void *b) {
+    const lad_message *x = *(const lad_message *const *)a, *y = *(const lad_message *const *)b;
+    if (x->receive != y->receive) return x->receive - y->receive;
+    return x->peer != y->peer ? (x->peer > y->peer) - (x->peer < y->peer) : (x > y) - (x < y);
+}
+
+static lad_err cut_streams(lad_schedule *s, const lad_message **sorted, size_t n, lad_segment *segments) {
+    lad_stream *stream = NULL;
+    bool overflow = false;
+    for (size_t i = 0; i < n; i++) {
+        const lad_message *m = sorted[i];
+        if (!stream || stream->peer != m->peer || stream->receive != m->receive) {
+            stream = &s->streams[s->nstreams++];
+            *stream = (lad_stream){
+                .peer = m->peer, .receive = m->receive, .segments = &segments[i], .request = MPI_REQUEST_NULL};
+        }
+        segments[i] = (lad_segment){m->data, lad_engine_piece(m->data, m->receive), m};
+        stream->nsegments++;
+        stream->size = lad_size_add(stream->size, m->data->size, &overflow);
+    }
+    LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "the size of the plan's messages overflows");
+    return LAD_OK;
+}
+
+lad_err lad_schedule_make(const lad_task *task, lad_plan_state *plan, lad_schedule **out) {
+    const size_t most = plan->messages.len;
+    lad_arena *arena = &plan->arena;
+    lad_schedule *s = lad_arena_zeroed(arena, 1, sizeof *s);
+    const lad_message **sorted = lad_arena_alloc(task->posts.arena, most, sizeof(lad_message *));
+    lad_segment *segments = lad_arena_alloc(arena, most, sizeof *segments);
+    LAD_GOT(s && sorted && segments);
+    *s = (lad_schedule){.site = task->call.site, .rank = task->posts.rank, .window = MPI_WIN_NULL};
+    s->streams = lad_arena_alloc(arena, most, sizeof *s->streams);
+    s->open = lad_arena_alloc(arena, most, sizeof(lad_stream *));
+    LAD_GOT(s->streams && s->open);
+
+    size_t n = 0;
+    for (size_t i = 0; i < most; i++)
+        if (lad_messages(plan)[i].peer != MPI_PROC_NULL) sorted[n++] = &lad_messages(plan)[i];
+    qsort(sorted, n, sizeof(lad_message *), by_stream);
+    LAD_TRY(cut_streams(s, sorted, n, segments));
+    *out = s;
+    return LAD_OK;
+}
+
+void lad_schedule_free(lad_schedule *schedule) {
+    for (size_t i = 0; i < schedule->nstreams; i++)
+        if (schedule->streams[i].request != MPI_REQUEST_NULL) MPI_Request_free(&schedule->streams[i].request);
+    if (schedule->window != MPI_WIN_NULL) MPI_Win_free(&schedule->window);
+}
+
+static bool is_direct(const lad_stream *stream) { return stream->nsegments == 1 && stream->segments->data->dense; }
+
+/// Makes the stream's persistent request; and again if it uses the user's own memory, and that has been rebound.
+static lad_err prepare_request(lad_plan_state *plan, lad_stream *stream) {
+    const lad_schedule *s = plan->schedule;
+    if (!is_direct(stream) && !stream->staging)
+        LAD_GOT(stream->staging = lad_arena_alloc(&plan->arena, stream->size, 1));
+    char *wire = stream->staging ? stream->staging : lad_data_start(stream->segments->data);
+    if (wire == stream->wire) return LAD_OK;
+    if (stream->request != MPI_REQUEST_NULL) LAD_TRY_MPI(MPI_Request_free(&stream->request));
+    lad_wire w;
+    LAD_TRY(lad_wire_packed(&plan->arena, wire, stream->size, LAD_BYTE, 1, &w));
+    if (stream->receive)
+        LAD_TRY_MPI(MPI_Recv_init(wire, w.count, w.type, stream->peer, s->tag, s->twin, &stream->request));
+    else
+        LAD_TRY_MPI(MPI_Send_init(wire, w.count, w.type, stream->peer, s->tag, s->twin, &stream->request));
+    stream->wire = wire;
+    return LAD_OK;
+}
+
+static void move_staged(const lad_stream *stream) {
+    char *at = stream->staging;
+    for (size_t i = 0; at && i < stream->nsegments; i++) {
+        const lad_data *data = stream->segments[i].data;
+        if (stream->receive)
+            lad_engine_unpack(data, 0, data->size, at);
+        else
+            lad_engine_pack(data, 0, data->size, at);
+        at += data->size;
+    }
+}
+
+lad_err lad_schedule_start(lad_plan_state *plan) {
+    lad_schedule *s = plan->schedule;
+    s->unfinished = 0;
+    for (lad_stream *stream = s->streams; stream < s->streams + s->nstreams; stream++) {
+        if (!stream->size) continue;
+        if (!stream->mailbox) LAD_TRY(prepare_request(plan, stream));
+        stream->segment = stream->segment_start = stream->done = 0;
+        s->open[s->unfinished++] = stream;
+    }
+    s->round++;
+    s->running = true;
+    // Receives are posted first, then the sends that have the longest way to go.
+    for (size_t i = s->unfinished; i-- > 0;) {
+        if (s->open[i]->mailbox) continue;
+        if (!s->open[i]->receive) move_staged(s->open[i]);
+        LAD_TRY_MPI(MPI_Start(&s->open[i]->request));
+    }
+    for (size_t i = 0; i < s->unfinished; i++)
+        if (s->open[i]->mailbox && !s->open[i]->receive) lad_shared_send(s, s->open[i]);
+    return LAD_OK;
+}
+
+static lad_err poll_request(lad_stream *stream, bool *over) {
+    MPI_Status status;
+    int complete = 0;
+    const lad_err err = LAD_MPI(MPI_Test(&stream->request, &complete, &status));
+    *over = complete || err;
+    if (!*over || !stream->receive) return err;
+    size_t size = SIZE_MAX;
+    if (!err) LAD_TRY(lad_message_size(&status, &size));
+    if (err && err != LAD_ERR_TRUNCATE) return err;
+    LAD_REQUIRE(size == stream->size, LAD_ERR_SIZE, "%s expects %zu bytes from rank %d, which sent %s",
+                LAD_NAME(stream->segments->data), stream->size, stream->peer, err ? "more" : "fewer");
+    move_staged(stream);
+    return LAD_OK;
+}
+
+/// One look at every unfinished stream. A failed stream counts as finished, so that the others still are.
+static void poll_streams(lad_schedule *s, bool *moved, lad_err *first) {
+    for (size_t i = 0; i < s->unfinished;) {
+        lad_stream *stream = s->open[i];
+        bool over;
+        lad_err err = LAD_OK;
+        if (stream->mailbox)
+            over = lad_shared_poll(s, stream, moved);
+        else
+            err = poll_request(stream, &over);
+        if (!*first) *first = err;
+        if (over)
+            s->open[i] = s->open[--s->unfinished];
+        else
+            i++;
+    }
+}
+
+/// The peer may be waiting for other messages of ours, or for this core.
+static lad_err give_way(const lad_schedule *s) {
+    int found;
+    LAD_TRY_MPI(MPI_Iprobe(MPI_ANY_SOURCE, s->tag, s->twin, &found, MPI_STATUS_IGNORE));
+    sched_yield();
+    return LAD_OK;
+}
+
+lad_err lad_schedule_progress(lad_plan_state *plan, bool wait) {
+    enum { SPINS = 200 };
+    lad_schedule *s = plan->schedule;
+    lad_err err = LAD_OK;
+    for (unsigned idle = 0; s->unfinished; idle++) {
+        bool moved = false;
+        poll_streams(s, &moved, &err);
+        if (moved) idle = 0;
+        if (s->unfinished && (!wait || idle % SPINS == SPINS - 1)) LAD_TRY(give_way(s));
+        if (!wait) break;
+    }
+    s->running = s->unfinished != 0;
+    return err;
+}

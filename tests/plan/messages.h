@@ -1,0 +1,126 @@
+/* Plans of sends and receives. */
+#include "support/job.h"
+
+typedef struct {
+    double x;
+    char kind;
+} atom;
+LAD_STRUCT(atom, x, kind);
+
+static int next_rank(void) { return (rank + 1) % size; }
+static int previous_rank(void) { return (rank + size - 1) % size; }
+
+/// Messages of several pieces and kinds, received in another order than they are sent.
+static void streams_carry_every_round(void) {
+    enum { N = 200 };
+    static float grid[N][N], turned[N][N];
+    atom atoms[9] = {0}, picked[3];
+    int indices[3] = {0}, stamp = 0, got = 0;
+    lad_plan plan = {0};
+    CHECK_OK(lad_send(comm, grid, next_rank(), .tag = 1, .plan = &plan));
+    CHECK_OK(lad_send(comm, LAD_NONE, next_rank(), .tag = 3, .plan = &plan));
+    CHECK_OK(lad_send(comm, lad_pick(atoms, indices), next_rank(), .tag = 2, .plan = &plan));
+    CHECK_OK(lad_recv(comm, picked, previous_rank(), .tag = 2, .plan = &plan));
+    CHECK_OK(lad_recv(comm, lad_transpose(turned), previous_rank(), .tag = 1, .plan = &plan));
+    CHECK_OK(lad_recv(comm, LAD_NONE, previous_rank(), .tag = 3, .plan = &plan));
+    CHECK_OK(lad_sendrecv(comm, &stamp, previous_rank(), &got, next_rank(), .tag = 1, .plan = &plan));
+    CHECK_OK(lad_commit(comm, &plan));
+    for (int round = 0; round < 6; round++) {
+        for (int i = 0; i < N * N; i++) grid[i / N][i % N] = (float)(i + round + 7 * rank);
+        for (int i = 0; i < 9; i++) atoms[i] = (atom){i + rank, (char)round};
+        for (int i = 0; i < 3; i++) indices[i] = (round + 4 * i) % 9;
+        stamp = 100 * round + rank;
+        CHECK_OK(lad_start(&plan));
+        for (bool done = round % 2; !done;) CHECK_OK(lad_test(&plan, &done));
+        CHECK_OK(lad_wait(&plan));
+        int wrong = 0;
+        for (int i = 0; i < N * N; i++) wrong += turned[i % N][i / N] != (float)(i + round + 7 * previous_rank());
+        for (int i = 0; i < 3; i++) wrong += picked[i].x != indices[i] + previous_rank() || picked[i].kind != round;
+        CHECK(wrong == 0 && got == 100 * round + next_rank());
+    }
+    indices[1] = 9;
+    CHECK_FAILS(lad_start(&plan), LAD_ERR_INDEX, "index number 1 is 9");
+    CHECK_OK(lad_plan_free(&plan));
+    CHECK(!plan.state);
+}
+
+/// Rank 0 only sends, so it runs ahead; and it blocks in plain MPI before its wait, as MPI_Isend would allow.
+static void completes_where_isend_would(void) {
+    static int data[100000];
+    lad_plan plan = {0};
+    if (rank == 0 && size > 1) CHECK_OK(lad_send(comm, data, 1, .plan = &plan));
+    if (rank == 1) CHECK_OK(lad_recv(comm, data, 0, .plan = &plan));
+    CHECK_OK(lad_commit(comm, &plan));
+    for (int round = 1; round <= 20 && size > 1; round++) {
+        if (rank == 0) data[0] = data[99999] = round;
+        CHECK_OK(lad_start(&plan));
+        if (rank == 0 && round % 5 == 0) MPI_Recv(NULL, 0, MPI_INT, 1, 0, comm, MPI_STATUS_IGNORE);
+        CHECK_OK(lad_wait(&plan));
+        if (rank == 1) CHECK(data[0] == round && data[99999] == round);
+        if (rank == 1 && round % 5 == 0) MPI_Send(NULL, 0, MPI_INT, 0, 0, comm);
+    }
+    CHECK_OK(lad_plan_free(&plan));
+}
+
+static void rebinding_follows_swaps(void) {
+    int a[4] = {1, 2, 3, 4}, b[4] = {5, 6, 7, 8}, got[2];
+    lad_vec(int) v = {0};
+    lad_plan plan = {0};
+    CHECK_OK(lad_send(comm, lad_slice(a, lad_range(2, 4)), next_rank(), .plan = &plan));
+    CHECK_OK(lad_recv(comm, &v, previous_rank(), .plan = &plan));
+    lad_resize(&v, 2); // the length counts as it is at commit
+    CHECK_OK(lad_commit(comm, &plan));
+    for (int round = 0; round < 3; round++) {
+        CHECK_OK(lad_start(&plan));
+        CHECK_FAILS(lad_start(&plan), LAD_ERR_STATE, "still running");
+        CHECK_FAILS(lad_rebind(&plan, a, b), LAD_ERR_STATE, "running");
+        CHECK_OK(lad_wait(&plan));
+        CHECK(v.data[0] == (round % 2 ? 7 : 3) && v.data[1] == (round % 2 ? 8 : 4));
+        CHECK_OK(round % 2 ? lad_rebind(&plan, b, a) : lad_rebind(&plan, a, b));
+    }
+    CHECK_FAILS(lad_rebind(&plan, got, a), LAD_ERR_ARG, "no view");
+    CHECK_FAILS(lad_send(comm, a, 0, .plan = &plan), LAD_ERR_STATE, "committed");
+    lad_resize(&v, 1000);
+    CHECK_FAILS(lad_start(&plan), LAD_ERR_STATE, "'&v'");
+    CHECK_OK(lad_plan_free(&plan));
+    lad_vec_free(&v);
+}
+
+/// The last rank sends 3 int with tag 1 to rank 0, which has `out`, or nothing, with `tag`.
+static void commit_fails(const lad_buf *out, int tag, lad_err code, const char *words) {
+    const int ints[3] = {0};
+    lad_plan plan = {0};
+    char place[64];
+    snprintf(place, sizeof place, "messages.h:%d", __LINE__ + 1);
+    if (rank == size - 1) CHECK_OK(lad_send(comm, ints, 0, .tag = 1, .plan = &plan));
+    if (rank == 0 && out) CHECK_OK(lad_recv(comm, *out, size - 1, .tag = tag, .plan = &plan));
+    CHECK_FAILS(lad_commit(comm, &plan), code, words);
+    CHECK(strstr(lad_last_error()->message, place));
+    CHECK_FAILS(lad_start(&plan), LAD_ERR_STATE, "not committed");
+    CHECK_OK(lad_plan_free(&plan));
+}
+
+static void faults_are_reported_everywhere(void) {
+    int ints[3], fewer[2];
+    float floats[3];
+    commit_fails(NULL, 1, LAD_ERR_MISMATCH, "rank 0 has no receive");
+    commit_fails((lad_buf[]){lad_buf_of(ints)}, 2, LAD_ERR_MISMATCH, "rank 0 receives tag 2 at messages.h");
+    commit_fails((lad_buf[]){lad_buf_of(floats)}, 1, LAD_ERR_TYPE, "rank 0 expects 3 float at messages.h");
+    commit_fails((lad_buf[]){lad_buf_of(fewer)}, 1, LAD_ERR_SIZE, "sends 3 int");
+
+    lad_plan plan = {0};
+    CHECK_FAILS(lad_sendrecv(comm, ints, 0, floats, MPI_ANY_SOURCE, .plan = &plan), LAD_ERR_ARG, "wildcards");
+    CHECK_FAILS(lad_recv(comm, ints, 0, .partial = true, .plan = &plan), LAD_ERR_ARG, "only other options");
+    CHECK_OK(lad_commit(comm, &plan)); // the refused calls left nothing in it
+    CHECK_OK(lad_plan_free(&plan));
+    if (rank == 0) CHECK_OK(lad_recv(comm, ints, size - 1, .plan = &plan));
+    CHECK_FAILS(lad_commit(comm, &plan), LAD_ERR_MISMATCH, "has no send");
+    CHECK_OK(lad_plan_free(&plan));
+}
+
+static void test_messages(void) {
+    streams_carry_every_round();
+    completes_where_isend_would();
+    rebinding_follows_swaps();
+    faults_are_reported_everywhere();
+}
