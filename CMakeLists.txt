@@ -9,12 +9,23 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   endif()
 endif()
 option(LADING_MPI "Build lading::lading; without it, only lading::core" ON)
+option(LADING_JSON "Read and write JSON objects, if json-c is there" ON)
 option(LADING_WERROR "Make warnings in the libraries errors" OFF)
 
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 if(LADING_MPI)
   find_package(MPI 3.1 REQUIRED COMPONENTS C)
+endif()
+
+if(LADING_JSON)
+  find_path(JSON_C_INCLUDE_DIR json-c/json.h)
+  find_library(JSON_C_LIBRARY json-c)
+  if(JSON_C_INCLUDE_DIR AND JSON_C_LIBRARY)
+    set(JSON_C_FOUND TRUE)
+  else()
+    message(STATUS "json-c was not found: asking for JSON will be an error")
+  endif()
 endif()
 
 # What users' code must stay silent under; the libraries are held to more.

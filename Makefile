@@ -16,13 +16,13 @@ test: setup-all
 	@set -e; for mpi in $(MPIS); do tools/build $$mpi; (cd build/$$mpi && ctest --output-on-failure); done
 
 setup:
-	@tools/setup compiler cmake mpi
+	@tools/setup compiler cmake mpi libjson-c-dev
 
 setup-all:
-	@tools/setup compiler cmake mpi both-mpis pkg-config
+	@tools/setup compiler cmake mpi both-mpis pkg-config libjson-c-dev
 
 lint:
-	@tools/setup compiler cmake both-mpis lint
+	@tools/setup compiler cmake both-mpis libjson-c-dev lint
 	@tools/lint
 
 format:

@@ -16,7 +16,7 @@ function(lading_library target alias)
     $<$<BOOL:${LADING_WERROR}>:-Werror>)
 endfunction()
 
-lading_library(lading-core core base type view pack)
+lading_library(lading-core core base type view pack object)
 target_link_libraries(lading-core PRIVATE Threads::Threads m)
 target_sources(lading-core PRIVATE
   pack/kernels/reference.c pack/kernels/generic.c pack/kernels/shuffle.c pack/kernels/transpose.c)
@@ -27,6 +27,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   target_sources(lading-core PRIVATE pack/kernels/neon.c)
   target_compile_definitions(lading-core PRIVATE LAD_HAVE_NEON)
+endif()
+
+if(JSON_C_FOUND)
+  file(GLOB json_sources CONFIGURE_DEPENDS object/json/*.c)
+  target_sources(lading-core PRIVATE ${json_sources})
+  target_compile_definitions(lading-core PRIVATE LAD_HAVE_JSON)
+  target_include_directories(lading-core SYSTEM PRIVATE ${JSON_C_INCLUDE_DIR})
+  target_link_libraries(lading-core PRIVATE ${JSON_C_LIBRARY})
 endif()
 
 if(LADING_MPI)

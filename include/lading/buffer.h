@@ -23,6 +23,7 @@ enum {
     LAD_BUF_RAW_ = 1 << 11,     ///< data may be NULL, for MPI_BOTTOM
     LAD_BUF_IN_PLACE_ = 1 << 12,
     LAD_BUF_ERROR_ = 1 << 13, ///< `error` says what is wrong
+    LAD_BUF_OBJECT_ = 1 << 14,
 };
 
 /// A list of integers of any type inside a lad_buf, which cannot hold another lad_buf.
@@ -42,6 +43,7 @@ typedef struct lad_buf {
     size_t beyond; ///< the least count known not to fit in the memory at data, or 0
     uint32_t flags;
     uint8_t ndim, pick_axis;
+    uint8_t object; ///< how it is serialized
     size_t shape[LAD_MAX_AXES];
     union {
         ptrdiff_t strides[LAD_MAX_AXES];

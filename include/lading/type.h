@@ -19,7 +19,15 @@ typedef struct __attribute__((may_alias)) lad_byte {
 
 typedef struct lad_type lad_type;
 
-typedef enum { LAD_FIELD_PLAIN, LAD_FIELD_SKIP, LAD_FIELD_RAW } lad_field_kind;
+typedef enum {
+    LAD_FIELD_PLAIN,
+    LAD_FIELD_SKIP,
+    LAD_FIELD_RAW,
+    LAD_FIELD_VEC,
+    LAD_FIELD_TEXT,
+    LAD_FIELD_COUNTED,
+    LAD_FIELD_REF
+} lad_field_kind;
 
 /// One entry of a LAD_STRUCT.
 typedef struct lad_field {
@@ -28,7 +36,7 @@ typedef struct lad_field {
     int ndim; ///< array levels; 0 for a scalar
     size_t offset, size;
     size_t shape[LAD_MAX_AXES];
-    const lad_type *type; ///< of the elements; NULL for a skipped or raw field
+    const lad_type *type; ///< of the elements, or of what they point to; NULL for a skipped or raw field
     uintptr_t spare_[4];
 } lad_field;
 
@@ -40,6 +48,7 @@ struct lad_type {
     int nfields;
     void (*fields)(lad_field *out); ///< writes nfields entries; NULL for an opaque type
     struct lad_node **node;         ///< where the library keeps what it derives from the description
+    ptrdiff_t (*length)(const void *self, size_t offset); ///< of the LAD_COUNTED field at this offset
     uintptr_t spare_[6];
 };
 
@@ -50,6 +59,9 @@ LAD_BUILTINS_(LAD_DECLARE_BUILTIN_)
 /// MPI_LONG, MPI_UNSIGNED_LONG and MPI_WCHAR. In memory and in messages they are long, unsigned long and wchar_t;
 /// packed portably they take 4, 4 and 2 bytes, where a deduced 64-bit long takes 8 as MPI_INT64_T does.
 extern const lad_type lad_builtin_mpi_long, lad_builtin_mpi_ulong, lad_builtin_mpi_wchar;
+
+/// The elements of a lad_vec(char *).
+extern const lad_type lad_builtin_string;
 
 /* Constructors. Each is local, takes the arguments of its MPI namesake, and gives a type that the caller frees
  * with lad_type_free. Strides and displacements count extents of `old`, or bytes where the name has an h. */

@@ -28,11 +28,23 @@ static lad_err grow(lad_map *map) {
     return LAD_OK;
 }
 
-lad_err lad_map_put(lad_map *map, uint64_t key, uintptr_t value) {
-    if (2 * map->len >= map->cap) LAD_TRY(grow(map));
+uintptr_t *lad_map_find(const lad_map *map, uint64_t key) {
+    lad_map_slot *slot = map->cap ? find(map, key) : NULL;
+    return slot && slot->value ? &slot->value : NULL;
+}
+
+uintptr_t *lad_map_entry(lad_map *map, uint64_t key) {
+    if (2 * map->len >= map->cap && grow(map)) return NULL;
     lad_map_slot *slot = find(map, key);
     map->len += !slot->value;
-    *slot = (lad_map_slot){key, value};
+    slot->key = key;
+    return &slot->value;
+}
+
+lad_err lad_map_put(lad_map *map, uint64_t key, uintptr_t value) {
+    uintptr_t *entry = lad_map_entry(map, key);
+    LAD_GOT(entry);
+    *entry = value;
     return LAD_OK;
 }
 

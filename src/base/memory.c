@@ -37,6 +37,14 @@ void *lad_allocate(size_t n, size_t size) {
     return bytes ? checked(calloc(1, bytes), bytes) : NULL;
 }
 
+void *lad_allocate_aligned(size_t size, size_t align) {
+    const size_t bytes = total_size(size, 1);
+    if (!bytes) return NULL;
+    return checked(align <= _Alignof(max_align_t) ? malloc(bytes)
+                                                  : aligned_alloc(align, (bytes + align - 1) & ~(align - 1)),
+                   bytes);
+}
+
 static void *take_local(lad_arena *arena, size_t bytes) {
     if (bytes > LAD_ARENA_LOCAL - arena->used) return NULL;
     void *memory = arena->local + arena->used;

@@ -10,6 +10,9 @@ void *lad_reallocate(void *old, size_t n, size_t size);
 /// The same, for new and zeroed memory.
 void *lad_allocate(size_t n, size_t size);
 
+/// New memory, not zeroed, for free() and with any alignment.
+void *lad_allocate_aligned(size_t size, size_t align);
+
 /// Returns LAD_ERR_NO_MEMORY if an allocator, which has set the error, gave NULL.
 #define LAD_GOT(pointer)                          \
     do {                                          \

@@ -120,6 +120,7 @@ static lad_err acquire(const lad_node *node, entry **out) {
 }
 
 lad_err lad_datatype_of(lad_node *node, MPI_Datatype *out) {
+    LAD_REQUIRE(!node->indirect, LAD_ERR_TYPE, "%s has pointers, which no datatype can follow", node->name);
     *out = lad_mpi_basics[node->leaf];
     if (*out != MPI_DATATYPE_NULL) return LAD_OK;
     datatype_memo *memo = (datatype_memo *)lad_memos(node, LAD_MEMO_DATATYPE);

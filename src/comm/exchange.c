@@ -1,6 +1,7 @@
 #include "comm/exchange.h"
 
 #include "comm/stage.h"
+#include "object/object.h"
 #include "view/fit.h"
 #include "view/overlap.h"
 
@@ -37,8 +38,24 @@ static lad_err find_role(lad_task *task, lad_role *role) {
     return role->among_neighbors ? lad_neighbors_of(posts, &role->peers) : LAD_OK;
 }
 
+/// Going by the side that all ranks have.
+static bool moves_objects(const lad_call *call) {
+    return call->pattern < LAD_NEIGHBOR_ALLGATHER && lad_is_object(call->pattern == LAD_SCATTER ? call->out : call->in);
+}
+
+static lad_err open_objects(lad_task *task, const lad_role *role) {
+    const lad_call *call = &task->call;
+    LAD_REQUIRE(!call->async && !call->counts_known && !call->sparse, LAD_ERR_ARG,
+                "the sizes of objects must be exchanged first, so they take no .async, .counts_known or .sparse");
+    LAD_REQUIRE((!role->sends || lad_is_object(call->in)) && (!role->receives || lad_is_object(call->out)),
+                LAD_ERR_BUFFER, "the input and the output must both be objects, or neither");
+    if (role->receives) LAD_TRY(lad_open_output(task, role->split_out ? LAD_OR_OBJECTS : LAD_OR_OBJECT));
+    return role->sends ? lad_open_input(task, role->split_in ? LAD_OR_OBJECTS : LAD_OR_OBJECT) : LAD_OK;
+}
+
 lad_err lad_open_exchange(lad_task *task, bool varying, lad_role *role) {
     LAD_TRY(find_role(task, role));
+    if (moves_objects(&task->call)) return open_objects(task, role);
     const unsigned parts = varying ? LAD_WITH_PARTS : 0;
     if (role->receives) LAD_TRY(lad_open_output(task, task->call.pattern == LAD_BCAST ? 0 : parts));
     if (role->in_place && role->receives) {
@@ -113,6 +130,7 @@ static lad_err stage_in_place(lad_task *task, const lad_role *role, size_t block
 
 lad_err lad_describe_regular(lad_task *task) {
     const lad_call *call = &task->call;
+    if (moves_objects(call)) return lad_describe_varying(task);
     lad_role role;
     LAD_TRY(lad_open_exchange(task, false, &role));
     if (!role.split_out) {

@@ -33,12 +33,12 @@ static lad_err check_destination(const lad_task *task) {
 
 static lad_err open_send(lad_task *task) {
     LAD_TRY(check_destination(task));
-    return lad_open_input(task, 0);
+    return lad_open_input(task, LAD_OR_OBJECT);
 }
 
 static lad_err open_receive(lad_task *task) {
     LAD_TRY(check_source(task));
-    return lad_open_output(task, 0);
+    return lad_open_output(task, LAD_OR_OBJECT);
 }
 
 static lad_err input_wire(lad_task *task, bool detach, lad_wire *wire) {

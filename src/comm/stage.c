@@ -1,5 +1,7 @@
 #include "comm/stage.h"
 
+#include "comm/objects.h"
+#include "object/object.h"
 #include "pack/engine.h"
 #include "view/fit.h"
 
@@ -9,11 +11,17 @@ static lad_err open_side(lad_task *task, lad_side *side, const lad_buf *b, unsig
     return LAD_OK;
 }
 
+static bool takes_object(const lad_buf *b, unsigned use) {
+    return lad_is_object(b) && use & (LAD_OR_OBJECT | LAD_OR_OBJECTS);
+}
+
 lad_err lad_open_input(lad_task *task, unsigned use) {
+    if (takes_object(task->call.in, use)) return lad_open_object_input(task, use & LAD_OR_OBJECTS);
     return open_side(task, &task->in, task->call.in, LAD_READ | use, 1);
 }
 
 lad_err lad_open_output(lad_task *task, unsigned use) {
+    if (takes_object(task->call.out, use)) return lad_open_object_output(task, use & LAD_OR_OBJECTS);
     return open_side(task, &task->out, task->call.out, LAD_WRITE | use, task->call.out_arg);
 }
 
@@ -103,5 +111,5 @@ lad_err lad_deliver(lad_task *task) {
     return_blocks(task->call.recv_displs, out->blocks.offset, out->blocks.n, out->data.item);
     task->status.bytes = out->blocks.n ? out->blocks.total : task->arrived;
     task->status.count = out->data.item ? task->status.bytes / out->data.item : 0;
-    return LAD_OK;
+    return out->is_object ? lad_deliver_object(task) : LAD_OK;
 }

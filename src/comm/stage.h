@@ -6,7 +6,9 @@
 
 static inline bool lad_is_in_place(const lad_buf *b) { return b && b->flags & LAD_BUF_IN_PLACE_; }
 
-/// `use` may add LAD_WITH_PARTS.
+/// For `use`, besides LAD_WITH_PARTS: the buffer may be an object; or a list of objects, one for each rank.
+enum { LAD_OR_OBJECT = 1 << 8, LAD_OR_OBJECTS = 1 << 9 };
+
 lad_err lad_open_input(lad_task *task, unsigned use);
 lad_err lad_open_output(lad_task *task, unsigned use);
 

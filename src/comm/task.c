@@ -35,7 +35,7 @@ lad_err lad_check_collective(const lad_task *task) {
 }
 
 static void init_side(lad_side *side) {
-    side->used = side->staged = false;
+    side->used = side->is_object = side->staged = false;
     side->wire = (char *)side; // not NULL, and not the other side's, which some libraries insist on
     side->blocks.n = 0;
     side->wire_offset = NULL;

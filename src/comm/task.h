@@ -36,7 +36,7 @@ typedef struct {
 
 /// A buffer, and where MPI finds its packed bytes.
 typedef struct {
-    bool used;
+    bool used, is_object;
     bool staged; ///< `wire` is a temporary, not the user's memory
     char *wire;
     lad_blocks blocks;   ///< none if the buffer travels whole
@@ -58,7 +58,8 @@ typedef struct lad_task {
     lad_status status;
     lad_err deferred; ///< a failure that is reported once the task has done its part for the other ranks
 
-    struct lad_task *next; ///< in a group's queue
+    struct lad_incoming *incoming; ///< if the output is an object
+    struct lad_task *next;         ///< in a group's queue
     lad_side in, out;
     lad_arena arena;
 } lad_task;

@@ -215,6 +215,6 @@ lad_err lad_exchange_blocks(lad_task *task, const lad_role *role, const int *par
 lad_err lad_describe_varying(lad_task *task) {
     lad_role role;
     LAD_TRY(lad_open_exchange(task, true, &role));
-    if (role.sends) LAD_TRY(find_input_blocks(task, &role));
+    if (role.sends && !task->in.blocks.n) LAD_TRY(find_input_blocks(task, &role));
     return lad_exchange_blocks(task, &role, NULL);
 }

@@ -24,13 +24,6 @@ static lad_err finish(transfer *t, lad_err err, const char *site, const char *ca
     return err ? lad_report(err, site, call, -1) : LAD_OK;
 }
 
-static lad_err check_bytes(const lad_data *data) {
-    const lad_basic basic = data->basic;
-    LAD_REQUIRE(basic == LAD_BYTE || basic == LAD_CHAR || basic == LAD_SCHAR || basic == LAD_UCHAR, LAD_ERR_TYPE,
-                "%s holds %s, but packed data is lad_byte or a character type", LAD_NAME(data), lad_element_name(data));
-    return LAD_OK;
-}
-
 /// Makes `data` a temporary array of `size` bytes, under its old name.
 static lad_err use_bytes(lad_data *data, char *bytes, size_t size) {
     return lad_data_set_span(data, bytes, size, &lad_leaves[LAD_BYTE]);
@@ -92,7 +85,7 @@ static lad_err convert_source(transfer *t, bool outwards, size_t count, size_t f
 
 static lad_err pack(transfer *t, const lad_pack_opts *o) {
     size_t size;
-    LAD_TRY(check_bytes(&t->to));
+    LAD_TRY(lad_check_bytes(&t->to));
     LAD_TRY(size_of(&t->from, o->portable, &size));
     LAD_REQUIRE(t->to.vec || size <= t->to.size, LAD_ERR_SIZE, "%s holds %zu bytes, but %s packs into %zu",
                 LAD_NAME(&t->to), t->to.size, LAD_NAME(&t->from), size);
@@ -103,7 +96,7 @@ static lad_err pack(transfer *t, const lad_pack_opts *o) {
 }
 
 static lad_err unpack(transfer *t, const lad_pack_opts *o) {
-    LAD_TRY(check_bytes(&t->from));
+    LAD_TRY(lad_check_bytes(&t->from));
     const size_t item = o->portable ? lad_portable_item(&t->to) : t->to.item;
     const size_t count = t->to.vec ? (item ? t->from.size / item : 0) : t->to.count;
     bool overflow = false;

@@ -11,6 +11,7 @@ typedef struct {
     char *to;
     bool outwards; ///< from native to portable
     size_t done;   ///< basic elements, for messages
+    bool little;   ///< the portable side is little-endian
 } converter;
 
 #define SWAP_ALL(T, swap)                                   \
@@ -21,9 +22,9 @@ typedef struct {
         memcpy(to + i * sizeof word, &word, sizeof word);   \
     }
 
-/// Between the host's byte order and big-endian.
-static void reorder(char *to, const char *from, size_t n, size_t width) {
-    if (BIG_ENDIAN_HOST || width == 1) {
+/// Reverses the bytes of each of n numbers.
+static void reverse(char *to, const char *from, size_t n, size_t width) {
+    if (width == 1) {
         memcpy(to, from, n * width);
     } else if (width == 2) {
         SWAP_ALL(uint16_t, __builtin_bswap16)
@@ -36,6 +37,14 @@ static void reorder(char *to, const char *from, size_t n, size_t width) {
     }
 }
 
+/// Between the host's byte order and big-endian.
+static void reorder(char *to, const char *from, size_t width) {
+    if (BIG_ENDIAN_HOST)
+        memcpy(to, from, width);
+    else
+        reverse(to, from, 1, width);
+}
+
 /// An integer that is wider in memory than in external32, where a wide character is unsigned.
 static bool convert_narrow(const converter *c, lad_basic leaf) {
     const lad_basic_facts *facts = &lad_basics[leaf];
@@ -43,7 +52,7 @@ static bool convert_narrow(const converter *c, lad_basic leaf) {
     const size_t extra = facts->size - facts->portable_size;
     char wide[8] = {0};
     if (c->outwards)
-        reorder(wide, c->from, 1, facts->size);
+        reorder(wide, c->from, facts->size);
     else
         memcpy(wide + extra, c->from, facts->portable_size);
     char fill[8];
@@ -53,16 +62,21 @@ static bool convert_narrow(const converter *c, lad_basic leaf) {
         return memcmp(wide, fill, extra) == 0;
     }
     memcpy(wide, fill, extra);
-    reorder(c->to, wide, 1, facts->size);
+    reorder(c->to, wide, facts->size);
     return true;
 }
 
 static bool convert_long_doubles(const converter *c, size_t n) {
+    const size_t pieces = c->little ? 1 : LAD_QUAD_SIZE; // reversing single bytes copies them
     for (size_t i = 0; i < n; i++) {
-        if (c->outwards)
-            lad_quad_write(c->to + i * LAD_QUAD_SIZE, c->from + i * sizeof(long double));
-        else if (!lad_quad_read(c->to + i * sizeof(long double), c->from + i * LAD_QUAD_SIZE))
-            return false;
+        char quad[LAD_QUAD_SIZE];
+        if (c->outwards) {
+            lad_quad_write(quad, c->from + i * sizeof(long double));
+            reverse(c->to + i * sizeof quad, quad, pieces, sizeof quad / pieces);
+        } else {
+            reverse(quad, c->from + i * sizeof quad, pieces, sizeof quad / pieces);
+            if (!lad_quad_read(c->to + i * sizeof(long double), quad)) return false;
+        }
     }
     return true;
 }
@@ -79,7 +93,10 @@ static lad_err convert_leaves(void *context, lad_basic leaf, size_t count) {
     const size_t parts = facts->family == LAD_COMPLEX ? 2 : 1;
     const bool is_long_double = leaf == LAD_LDOUBLE || leaf == LAD_CLDOUBLE;
     if (!is_long_double && facts->size == facts->portable_size) {
-        reorder(c->to, c->from, count * parts, facts->size / parts);
+        if (c->little == BIG_ENDIAN_HOST)
+            reverse(c->to, c->from, count * parts, facts->size / parts);
+        else
+            memcpy(c->to, c->from, count * facts->size);
         for (size_t i = 0; leaf == LAD_BOOL && i < count; i++) c->to[i] = (char)(c->to[i] != 0);
         advance(c, facts, count);
         return LAD_OK;
@@ -107,9 +124,17 @@ size_t lad_portable_item(const lad_data *data) {
 }
 
 lad_err lad_to_portable(const lad_data *data, size_t count, const char *native, char *portable) {
-    return convert(data, count, &(converter){native, portable, true, 0});
+    return convert(data, count, &(converter){native, portable, true, 0, false});
 }
 
 lad_err lad_from_portable(const lad_data *data, size_t count, const char *portable, char *native) {
-    return convert(data, count, &(converter){portable, native, false, 0});
+    return convert(data, count, &(converter){portable, native, false, 0, false});
+}
+
+bool lad_is_stored_as_packed(const lad_node *node) {
+    return !BIG_ENDIAN_HOST && !(node->basics & (1U << LAD_BOOL | 1U << LAD_LDOUBLE | 1U << LAD_CLDOUBLE));
+}
+
+lad_err lad_convert_stored(const lad_node *node, size_t count, const char *from, char *to, bool outwards) {
+    return lad_node_visit(node, count, convert_leaves, &(converter){from, to, outwards, 0, true});
 }

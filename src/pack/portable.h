@@ -11,4 +11,10 @@ size_t lad_portable_item(const lad_data *data);
 lad_err lad_to_portable(const lad_data *data, size_t count, const char *native, char *portable);
 lad_err lad_from_portable(const lad_data *data, size_t count, const char *portable, char *native);
 
+/* Binary objects store their numbers in the same way, but little-endian. */
+
+/// Whether that is the packed form itself, on this machine.
+bool lad_is_stored_as_packed(const lad_node *node);
+lad_err lad_convert_stored(const lad_node *node, size_t count, const char *from, char *to, bool outwards);
+
 #endif

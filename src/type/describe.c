@@ -5,11 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FIELDS = 64 };
+static void string_fields(lad_field *out) {
+    *out = (lad_field){.name = "", .kind = LAD_FIELD_TEXT, .size = sizeof(char *), .type = &lad_builtin_char};
+}
+
+static lad_node *string_node;
+const lad_type lad_builtin_string = {.name = "char *",
+                                     .size = sizeof(char *),
+                                     .align = _Alignof(char *),
+                                     .nfields = 1,
+                                     .fields = string_fields,
+                                     .node = &string_node};
 
 static lad_err field_piece(const lad_field *field, lad_piece *piece) {
     lad_node *child = &lad_leaves[LAD_BYTE];
-    size_t count = field->kind == LAD_FIELD_SKIP ? 0 : field->size;
+    size_t count = field->kind == LAD_FIELD_RAW ? field->size : 0;
     if (field->kind == LAD_FIELD_PLAIN) {
         LAD_TRY(lad_node_of(field->type, &child));
         count = field->type->size ? field->size / field->type->size : 0;
@@ -30,13 +40,14 @@ static lad_err set_fields(lad_node *node, const lad_field *fields, size_t n) {
 /// A node with the size and alignment of a C type, and these of its fields; with none, all its bytes.
 static lad_err make_struct(const char *name, size_t size, size_t align, const lad_field *fields, size_t n,
                            lad_node **out) {
-    lad_piece pieces[MOST_FIELDS] = {lad_run_of(&lad_leaves[LAD_BYTE], 0, size)};
+    lad_piece pieces[LAD_MOST_FIELDS] = {lad_run_of(&lad_leaves[LAD_BYTE], 0, size)};
     for (size_t i = 0; i < n; i++) LAD_TRY(field_piece(&fields[i], &pieces[i]));
     lad_node *node;
     LAD_TRY(lad_node_make("struct", pieces, n ? n : 1, &node));
     node->bounds = (lad_interval){0, (ptrdiff_t)size};
     node->align = align;
     node->depth++;
+    for (size_t i = 0; i < n; i++) node->indirect |= fields[i].kind >= LAD_FIELD_VEC;
     lad_err err = lad_node_rename(node, name);
     if (!err) err = set_fields(node, fields, n);
     if (err)
@@ -47,8 +58,8 @@ static lad_err make_struct(const char *name, size_t size, size_t align, const la
 }
 
 lad_err lad_node_describe(const lad_type *type, lad_node **out) {
-    LAD_REQUIRE(type->nfields >= 0 && type->nfields <= MOST_FIELDS, LAD_ERR_LIMIT, "%s has %d fields; the limit is %d",
-                type->name, type->nfields, MOST_FIELDS);
+    LAD_REQUIRE(type->nfields >= 0 && type->nfields <= LAD_MOST_FIELDS, LAD_ERR_LIMIT,
+                "%s has %d fields; the limit is %d", type->name, type->nfields, LAD_MOST_FIELDS);
     const size_t n = (size_t)type->nfields;
     lad_field *fields = lad_allocate(n, sizeof *fields);
     LAD_GOT(fields);

@@ -11,6 +11,7 @@ static void print_field(lad_text *text, const lad_field *field) {
     if (field->kind == LAD_FIELD_SKIP) lad_print(text, "skipped");
     if (field->kind == LAD_FIELD_RAW) lad_print(text, "%zu x lad_byte", field->size);
     for (int k = 0; k < field->ndim; k++) lad_print(text, "%zu x ", field->shape[k]);
+    if (field->kind >= LAD_FIELD_VEC) lad_print(text, field->kind == LAD_FIELD_VEC ? "vector of " : "pointer to ");
     if (field->type) lad_print(text, "%s", field->type->name);
     lad_print(text, " @%zu", field->offset);
 }

@@ -50,6 +50,7 @@ static lad_err add_pieces(lad_node *node, const lad_piece *pieces, size_t n) {
     tally sum = {0};
     for (size_t i = 0; i < n && !sum.overflow; i++) {
         if (pieces[i].child->depth > node->depth) node->depth = pieces[i].child->depth;
+        node->indirect |= pieces[i].child->indirect;
         if (pieces[i].count == 0) continue;
         add_bounds(node, &pieces[i], &sum);
         if (pieces[i].child->size) add_data(node, &pieces[i], &sum);

@@ -10,6 +10,8 @@
 
 #include <stdatomic.h>
 
+enum { LAD_MOST_FIELDS = 64 };
+
 typedef struct lad_node lad_node;
 
 /// `count` copies of `child`, the first at `offset` and each `stride` bytes after the last.
@@ -26,7 +28,14 @@ typedef struct lad_memo {
     void (*destroy)(struct lad_memo *memo);
 } lad_memo;
 
-typedef enum { LAD_MEMO_FIELDS, LAD_MEMO_FORM, LAD_MEMO_DATATYPE, LAD_MEMO_REDUCER, LAD_MEMO_KINDS } lad_memo_kind;
+typedef enum {
+    LAD_MEMO_FIELDS,
+    LAD_MEMO_FORM,
+    LAD_MEMO_SCHEMA,
+    LAD_MEMO_DATATYPE,
+    LAD_MEMO_REDUCER,
+    LAD_MEMO_KINDS
+} lad_memo_kind;
 
 struct lad_node {
     const lad_type *type; ///< the public handle
@@ -41,6 +50,7 @@ struct lad_node {
     bool marked;         ///< the bounds were set by hand, and enclosing types inherit them
     bool dense;          ///< the data fills its span, in order
     bool overlaps;       ///< some byte is surely covered twice
+    bool indirect;       ///< it has pointers, which its pieces leave out
     bool held;           ///< the user has it from a constructor, and frees it
     int depth;
     lad_digest digest;

@@ -62,6 +62,8 @@ static bool fill_strides(lad_buf *b) {
 
 bool lad_buf_settle(lad_buf *b, const char *form) {
     if (b->flags & (LAD_BUF_ERROR_ | LAD_BUF_STRIDED_)) return !lad_buf_is_bad(b);
+    if (b->flags & LAD_BUF_OBJECT_)
+        return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "lad_object is not allowed in %s", form));
     if (b->flags & LAD_BUF_IN_PLACE_)
         return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "LAD_IN_PLACE is not allowed in %s", form));
     if (b->flags & LAD_BUF_LIST)

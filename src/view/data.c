@@ -90,7 +90,10 @@ static lad_err open_any(lad_data *data, const lad_buf *b, context c);
 static lad_err open_element(lad_data *data, const lad_type *type, const context *c) {
     LAD_TRY(lad_node_of(type, &data->element));
     if (data->element->held) LAD_TRY(lad_node_release_with(c->arena, lad_node_retain(data->element)));
-    return c->fields ? lad_node_select(data->element, c->fields, &data->element) : LAD_OK;
+    if (c->fields) LAD_TRY(lad_node_select(data->element, c->fields, &data->element));
+    LAD_REQUIRE(!data->element->indirect, LAD_ERR_TYPE, "%s has pointers: write lad_object to serialize it",
+                data->element->name);
+    return LAD_OK;
 }
 
 static lad_err open_view(lad_data *data, const lad_buf *given, const context *c) {

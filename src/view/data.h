@@ -81,6 +81,9 @@ lad_signature lad_data_signature(const lad_data *data, size_t count);
 /// Checks that data of a's type can arrive as b's type, whatever their lengths.
 lad_err lad_check_types(const lad_data *a, const lad_data *b);
 
+/// Checks that the data is of lad_byte or of a character type.
+lad_err lad_check_bytes(const lad_data *data);
+
 /// The layout as a tree, held by the arena. Its offsets count from data->base, which is NULL for a join.
 lad_err lad_data_tree(const lad_data *data, lad_arena *arena, lad_node **out);
 

@@ -44,6 +44,13 @@ lad_err lad_check_types(const lad_data *a, const lad_data *b) {
     return LAD_OK;
 }
 
+lad_err lad_check_bytes(const lad_data *data) {
+    const lad_basic basic = data->basic;
+    LAD_REQUIRE(basic == LAD_BYTE || basic == LAD_CHAR || basic == LAD_SCHAR || basic == LAD_UCHAR, LAD_ERR_TYPE,
+                "%s holds %s, but packed data is lad_byte or a character type", LAD_NAME(data), lad_element_name(data));
+    return LAD_OK;
+}
+
 static lad_err join_tree(const lad_data *data, lad_arena *arena, lad_node **out) {
     lad_piece *pieces = lad_arena_alloc(arena, data->nmembers, sizeof *pieces);
     LAD_GOT(pieces);

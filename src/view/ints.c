@@ -3,7 +3,8 @@
 #include "base/vec.h"
 
 static bool is_list(const lad_buf *b) {
-    const uint32_t unsuitable = LAD_BUF_VALUE_ | LAD_BUF_FIELDS_ | LAD_BUF_PICK_ | LAD_BUF_COUNTS_ | LAD_BUF_LIST;
+    const uint32_t unsuitable =
+        LAD_BUF_VALUE_ | LAD_BUF_FIELDS_ | LAD_BUF_PICK_ | LAD_BUF_COUNTS_ | LAD_BUF_OBJECT_ | LAD_BUF_LIST;
     return !(b->flags & unsuitable) && b->ndim <= 1 && b->type && lad_is_integer((lad_basic)b->type->basic);
 }
 

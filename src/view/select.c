@@ -5,7 +5,7 @@
 /// Marks b as having a form that it can have only once.
 static bool claim(lad_buf *b, uint32_t flag, const char *form) {
     if (lad_buf_is_bad(b)) return false;
-    if (b->flags & LAD_BUF_IN_PLACE_) return lad_buf_settle(b, form);
+    if (b->flags & (LAD_BUF_IN_PLACE_ | LAD_BUF_OBJECT_)) return lad_buf_settle(b, form);
     if (b->flags & flag) {
         *b = lad_bad_buf(LAD_ERR_BUFFER, "a buffer can have only one %s", form);
         return false;

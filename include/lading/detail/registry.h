@@ -26,13 +26,17 @@
         size_t len, cap;         \
     } LAD_CAT_(lad_vec_, LAD_CAT_(name, _));
 LAD_BUILTINS_(LAD_VEC_STRUCT_)
+LAD_VEC_STRUCT_(string, char *)
 
 /* Numbers are matched by value, because compilers do not match a pointer to a const enum with its integer type. */
 // clang-format off
 #define LAD_BUILTIN_CASE_(name, T) T: &lad_builtin_##name, lad_vec_##name##_: (const void *)&lad_builtin_##name,
 #define LAD_BUILTIN_VEC_CASE_(name, T) T *: (lad_vec_##name##_ *)0,
-#define LAD_LOOKUP_(T) _Generic(LAD_AN_(T), LAD_BUILTINS_(LAD_BUILTIN_CASE_) default: LAD_USER_LOOKUP_(T))
-#define LAD_VEC_OF_(T) _Generic((T *)0, LAD_BUILTINS_(LAD_BUILTIN_VEC_CASE_) default: LAD_USER_VEC_OF_(T))
+#define LAD_LOOKUP_(T)                                                                                         \
+    _Generic(LAD_AN_(T), LAD_BUILTINS_(LAD_BUILTIN_CASE_) lad_vec_string_: (const void *)&lad_builtin_string,  \
+             default: LAD_USER_LOOKUP_(T))
+#define LAD_VEC_OF_(T)                                                                                         \
+    _Generic((T *)0, LAD_BUILTINS_(LAD_BUILTIN_VEC_CASE_) char **: (lad_vec_string_ *)0, default: LAD_USER_VEC_OF_(T))
 
 /* Entry i's key and vector. A type that is already there gets a key that nothing matches. */
 #define LAD_ENTRY_(T, i)                                                                                       \
@@ -55,7 +59,10 @@ LAD_OVERLOAD_(const char *, lad_vec_of_, const volatile void *, NULL)
 #define LAD_REGISTER_(T, describe) LAD_REGISTER2_(T, describe, __COUNTER__)
 #define LAD_REGISTER2_(T, describe, i)                                                                         \
     LAD_ENTRY_(T, i)                                                                                           \
-    LAD_OVERLOAD_(const lad_type *, lad_lookup_, LAD_CAT_(lad_key_, i), describe())                            \
+    /* a vector that is registered itself is still looked up as a vector */                                    \
+    typedef __typeof__(LAD_IF_(LAD_IS_VEC_(LAD_USER_LOOKUP_(T)), (struct LAD_CAT_(lad_unused_, i) *)0,         \
+                               (LAD_CAT_(lad_key_, i))0)) LAD_CAT_(lad_plain_key_, i);                         \
+    LAD_OVERLOAD_(const lad_type *, lad_lookup_, LAD_CAT_(lad_plain_key_, i), describe())                      \
     LAD_OVERLOAD_(const void *, lad_lookup_, LAD_KEY_(LAD_ENTRY_VEC_(i)), describe())                          \
     LAD_OVERLOAD_(LAD_ENTRY_VEC_(i) *, lad_vec_of_, LAD_CAT_(lad_key_, i), NULL)
 
@@ -69,7 +76,7 @@ LAD_OVERLOAD_(const char *, lad_vec_of_, const volatile void *, NULL)
 #define LAD_SLOT_VEC_CASE_(i) LAD_CAT_(lad_key_, i): (LAD_ENTRY_VEC_(i) *)0,
 #define LAD_IN_SLOTS_(T, CASE, otherwise) _Generic((LAD_KEY_(T))0, LAD_EACH_SLOT_(CASE) default: otherwise)
 
-#define LAD_USER_LOOKUP_(T) LAD_IN_SLOTS_(T, LAD_SLOT_CASE_, LAD_IN_SLOTS_(T, LAD_SLOT_ITEM_CASE_, (const char *)0))
+#define LAD_USER_LOOKUP_(T) LAD_IN_SLOTS_(T, LAD_SLOT_ITEM_CASE_, LAD_IN_SLOTS_(T, LAD_SLOT_CASE_, (const char *)0))
 #define LAD_USER_VEC_OF_(T) LAD_IN_SLOTS_(T, LAD_SLOT_VEC_CASE_, (const char *)0)
 #define LAD_REGISTER_(T, describe)                                                                             \
     _Static_assert(!LAD_SLOTS_FULL_, "one file can describe at most 255 types");                               \

@@ -40,7 +40,43 @@
         switch (0) { LAD_MAP_(LAD_DISTINCT_, ~, __VA_ARGS__) default: break; }                                 \
         LAD_MAP_(LAD_MEMBER_, T, __VA_ARGS__)                                                                  \
     }                                                                                                          \
-    LAD_DESCRIBE_(T, .nfields = LAD_COUNT_(__VA_ARGS__), .fields = LAD_NAMED_(lad_members_, T))
+    LAD_CAT_(LAD_LENGTHS_OF_, LAD_PROBE_(LAD_MAP_(LAD_IS_COUNTED_, ~, __VA_ARGS__)))(                          \
+        T, (.nfields = LAD_COUNT_(__VA_ARGS__), .fields = LAD_NAMED_(lad_members_, T)), __VA_ARGS__)
+
+/* A struct with LAD_COUNTED fields gets a third function. It copies every field to a local of the same name,
+ * so that a length such as nx * ny compiles as it stands. */
+#define LAD_IS_COUNTED_(unused, i, entry) LAD_CAT_(LAD_APPLY_(LAD_FIRST_, LAD_TUPLE_(entry)), _IF_COUNTED_)(~, 1, )
+#define LAD_LENGTHS_OF_0(T, members, ...) LAD_DESCRIBE_(T, LAD_UNWRAP_ members)
+#define LAD_LENGTHS_OF_1(T, members, ...)                                                                      \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")                              \
+    static inline ptrdiff_t LAD_NAMED_(lad_length_, T)(const void *lad_erased, size_t lad_offset) {            \
+        typedef T lad_T;                                                                                       \
+        const lad_T *lad_self = lad_erased;                                                                    \
+        LAD_MAP_(LAD_LOCAL_, ~, __VA_ARGS__)                                                                   \
+        LAD_MAP_(LAD_LENGTH_, ~, __VA_ARGS__)                                                                  \
+        return -1;                                                                                             \
+    }                                                                                                          \
+    _Pragma("GCC diagnostic pop")                                                                              \
+    LAD_DESCRIBE_(T, LAD_UNWRAP_ members, .length = LAD_NAMED_(lad_length_, T))
+#define LAD_LOCAL_(unused, i, entry)                                                                           \
+    __extension__ __attribute__((unused)) __auto_type LAD_ENTRY_NAME_(entry) = lad_self->LAD_ENTRY_NAME_(entry);
+#define LAD_LENGTH_(unused, i, entry) LAD_APPLY_(LAD_LENGTH2_, LAD_TUPLE_(entry))
+#define LAD_LENGTH2_(KIND, f, length) KIND##_IF_COUNTED_(if (lad_offset == offsetof(lad_T, f)) return LAD_INT_(length);)
+#define LAD_FIELD_COUNTED_IF_COUNTED_(...) __VA_ARGS__
+#define LAD_FIELD_PLAIN_IF_COUNTED_(...)
+#define LAD_FIELD_SKIP_IF_COUNTED_(...)
+#define LAD_FIELD_RAW_IF_COUNTED_(...)
+#define LAD_FIELD_TEXT_IF_COUNTED_(...)
+#define LAD_FIELD_REF_IF_COUNTED_(...)
+
+/* A vector or a pointer as a type of its own: one field without a name. */
+#define LAD_WRAPPER_(T, KIND)                                                                                  \
+    LAD_DECLARE_(T)                                                                                            \
+    static inline void LAD_NAMED_(lad_members_, T)(lad_field *lad_out) {                                       \
+        *lad_out = (lad_field){.name = "", .kind = KIND, .size = sizeof(T)};                                   \
+        KIND##_(LAD_AN_(T), #T)                                                                                \
+    }                                                                                                          \
+    LAD_DESCRIBE_(T, .nfields = 1, .fields = LAD_NAMED_(lad_members_, T))
 
 /* An entry of the list is a bare name or a tuple (KIND, name, extra), as LAD_SKIP and its kin make. */
 #define LAD_TUPLE_(entry) LAD_CAT_(LAD_TUPLE_, LAD_IS_PARENTHESIZED_(entry))(entry)
@@ -76,19 +112,41 @@
     {                                                                                                          \
         *lad_out = (lad_field){.name = #f, .kind = KIND, .offset = lad_begin_##i,                              \
                                .size = lad_end_##i - lad_begin_##i};                                           \
-        KIND##_(T, f)                                                                                          \
+        KIND##_(LAD_AN_(T).f, #T "." #f)                                                                                          \
         lad_out++;                                                                                             \
     }
-#define LAD_FIELD_SKIP_(T, f)
-#define LAD_FIELD_RAW_(T, f)
-#define LAD_FIELD_PLAIN_(T, f)                                                                                 \
-    LAD_PEEL_(lad_f, LAD_AN_(T).f)                                                                             \
+
+/* Each kind checks the field x, whose name is `text`, and adds its type and shape. */
+#define LAD_FIELD_SKIP_(x, text)
+#define LAD_FIELD_RAW_(x, text)
+#define LAD_FIELD_PLAIN_(x, text)                                                                              \
+    LAD_PEEL_(lad_f, x)                                                                                        \
     __extension__ __auto_type lad_found = LAD_LOOKUP_(lad_fE);                                                 \
-    _Static_assert(!LAD_DECAYS_(*lad_f8) && !LAD_IS_VEC_(lad_found),                                           \
-                   #T "." #f " is or holds a pointer: write LAD_SKIP, or LAD_RAW to move the address");        \
+    _Static_assert(!LAD_DECAYS_(*lad_f8), text " is a pointer: write LAD_TEXT, LAD_COUNTED, LAD_REF or LAD_SKIP");\
     _Static_assert(LAD_DECAYS_(*lad_f8) || LAD_IS_KNOWN_(lad_found),                                           \
-                   #T "." #f ": describe its type first with LAD_STRUCT, or write LAD_RAW");                   \
-    lad_field_shape_(lad_out, (const void *)lad_found, LAD_RANK_(lad_f), (const size_t[]){LAD_LENGTHS_(lad_f)});
+                   text ": describe its type first with LAD_STRUCT, or write LAD_RAW");                        \
+    if (LAD_IS_VEC_(lad_found)) lad_out->kind = LAD_FIELD_VEC;                                                 \
+    LAD_FIELD_SHAPE_(lad_found)
+#define LAD_FIELD_TEXT_(x, text)                                                                               \
+    LAD_PEEL_(lad_f, x)                                                                                        \
+    _Static_assert(LAD_SAME_(*lad_f8, char *) || LAD_SAME_(*lad_f8, const char *), text " is not a char *");   \
+    LAD_FIELD_SHAPE_(&lad_builtin_char)
+#define LAD_FIELD_COUNTED_(x, text)                                                                            \
+    LAD_FIELD_REF_(x, text)                                                                                    \
+    _Static_assert(LAD_RANK_(lad_f) == 0, text " is an array: LAD_COUNTED takes one pointer");
+#define LAD_FIELD_REF_(x, text)                                                                                \
+    LAD_PEEL_(lad_f, x)                                                                                        \
+    _Static_assert(LAD_DECAYS_(*lad_f8), text " is not a pointer");                                            \
+    typedef __typeof__(**lad_f8) lad_target;                                                                   \
+    enum { lad_declared = LAD_IS_KNOWN_(LAD_USER_LOOKUP_(lad_target)) }; /* then it may be incomplete */       \
+    typedef __typeof__(*LAD_IF_(lad_declared, (int *)0, *lad_f8)) lad_complete;                                \
+    __extension__ __auto_type lad_found = LAD_IF_(lad_declared, LAD_USER_LOOKUP_(lad_target),                  \
+        _Generic(LAD_AN_(lad_complete), char *: &lad_builtin_string, default: LAD_LOOKUP_(lad_complete)));     \
+    _Static_assert(LAD_SAME_(lad_found, const lad_type *),                                                     \
+                   text " must point to a number, a string, or a struct that has its LAD_STRUCT or LAD_DECLARE");\
+    LAD_FIELD_SHAPE_(lad_found)
+#define LAD_FIELD_SHAPE_(type)                                                                                 \
+    lad_field_shape_(lad_out, (const void *)(type), LAD_RANK_(lad_f), (const size_t[]){LAD_LENGTHS_(lad_f)});
 
 /* __typeof__ takes a type name or an expression; a pointer or an array stands for its elements. */
 #define LAD_TYPE_OF_(t, ...)                                                                                   \

@@ -62,12 +62,14 @@ LAD_INLINE_ lad_buf lad_rows_(const volatile void *data, lad_shape_ s, ptrdiff_t
                      sizeof *t##0 / (sizeof(t##E)), {LAD_LENGTHS_(t)}};                                        \
     })
 
-/* An argument that is not a form: an array, &x, &vector or a string literal. */
-#define LAD_WHOLE_(t, x, output, text)                                                                         \
+/* An argument that is not a form: an array, &x, &vector or a string literal. An object may also be any pointer
+ * to a struct, which is type class 12. */
+enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_ };
+#define LAD_WHOLE_(t, x, use, text)                                                                         \
     lad_whole_(LAD_SHAPE_(t, LAD_IF_(LAD_IS_ARRAY_(x), &LAD_IF_(LAD_IS_ARRAY_(x), (x), ""),                    \
                                      LAD_IF_(LAD_DECAYS_(x), (x), (char *)0)),                                 \
-                          LAD_WHOLE_CHECKS_, text, x, output))
-#define LAD_WHOLE_CHECKS_(t, text, x, output)                                                                  \
+                          LAD_WHOLE_CHECKS_, text, x, use))
+#define LAD_WHOLE_CHECKS_(t, text, x, use)                                                                  \
     enum { t##array = LAD_IS_ARRAY_(x), t##decays = LAD_DECAYS_(x),                                            \
            t##literal = t##array && LAD_STARTS_(text, "\""),                                               \
            t##address = LAD_STARTS_(text, "&") || LAD_STARTS_(text, "(&"),                             \
@@ -75,12 +77,13 @@ LAD_INLINE_ lad_buf lad_rows_(const volatile void *data, lad_shape_ s, ptrdiff_t
            t##flags = (t##const ? LAD_BUF_CONST_ : 0) | (t##vec ? LAD_BUF_VEC_ : 0) |                          \
                       (t##literal ? LAD_BUF_CONST_ | LAD_BUF_LITERAL_ : 0) };                                  \
     _Static_assert(t##decays || LAD_SAME_(x, lad_buf), text " is a value: write &x or lad_value(x)");          \
-    _Static_assert(!t##decays || t##array || t##vec || t##address,                                             \
+    enum { t##single = t##vec || (use == LAD_AS_OBJECT_ && __builtin_classify_type(*t##8) == 12) };         \
+    _Static_assert(!t##decays || t##array || t##single || t##address,                                          \
                    text " is a bare pointer, which has no length: write lad_span(p, n)");                      \
-    _Static_assert(!t##address || !t##indexed || t##rank > 0 || t##vec,                                          \
+    _Static_assert(!t##address || !t##indexed || t##rank > 0 || t##single,                                     \
                    text " could mean one element or many: write lad_span(&a[i], n)");                          \
     _Static_assert(!t##vec || t##rank == 0, text " is an array of vectors: write lad_buckets(vecs, n)");           \
-    _Static_assert(!output || !(t##const || t##literal), text " is const and cannot be an output");
+    _Static_assert(use != LAD_AS_OUTPUT_ || !(t##const || t##literal), text " is const and cannot be an output");
 
 /* n times what p points to. The comma makes an array decay. */
 #define LAD_ROWS_(t, p, n, text)                                                                               \
@@ -98,13 +101,14 @@ enum { lad_mark_ };
 #define LAD_OPEN_FORM_(...) LAD_FIRST_(__VA_ARGS__, )()
 #define LAD_IS_FORM_(x) LAD_PROBE_(LAD_OPEN_FORM_ x)
 
-#define LAD_BUF_(x, output) LAD_CAT_(LAD_BUF_, LAD_IS_FORM_(x))(x, output)
-#define LAD_BUF_1(x, output) x
-#define LAD_BUF_0(x, output) LAD_IF_(LAD_SAME_(x, lad_buf), (x), LAD_FRESH_(LAD_WHOLE_, x, output, #x))
+#define LAD_BUF_(x, use) LAD_CAT_(LAD_BUF_, LAD_IS_FORM_(x))(x, use)
+#define LAD_BUF_1(x, use) x
+#define LAD_BUF_0(x, use) LAD_IF_(LAD_SAME_(x, lad_buf), (x), LAD_FRESH_(LAD_WHOLE_, x, use, #x))
 
 /* An argument as a lad_buf; and as the const lad_buf * that a call's function takes. */
-#define LAD_INNER_(x) LAD_BUF_(x, 0)
-#define LAD_WRITABLE_(x) LAD_BUF_(x, 1)
+#define LAD_INNER_(x) LAD_BUF_(x, LAD_AS_INPUT_)
+#define LAD_WRITABLE_(x) LAD_BUF_(x, LAD_AS_OUTPUT_)
+#define LAD_OBJECT_(x) LAD_BUF_(x, LAD_AS_OBJECT_)
 #define LAD_IN_(x) (const lad_buf[]){LAD_INNER_(x)}
 #define LAD_OUT_(x) (const lad_buf[]){LAD_WRITABLE_(x)}
 

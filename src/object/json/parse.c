@@ -1,0 +1,183 @@
+/* json-c accepts some things that are not JSON, keeps the last of two equal keys, and clamps long integers.
+ * So a scan goes first. It refuses the former, counts the keys, and gives each integer an exponent,
+ * which makes json-c keep its text. The grammar and the strings are json-c's to read. */
+#include "object/json/text.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+size_t lad_utf8_prefix(const char *text, size_t size) {
+    const unsigned char *s = (const unsigned char *)text;
+    size_t i = 0;
+    while (i < size && s[i]) {
+        const size_t length = s[i] < 0x80   ? 1
+                              : s[i] < 0xC2 ? 0
+                              : s[i] < 0xE0 ? 2
+                              : s[i] < 0xF0 ? 3
+                              : s[i] < 0xF5 ? 4
+                                            : 0;
+        bool valid = length && length <= size - i;
+        for (size_t k = 1; valid && k < length; k++) valid = (s[i + k] & 0xC0) == 0x80;
+        const unsigned start = valid && length > 2 ? (unsigned)s[i] << 8 | s[i + 1] : 0xE100;
+        if (!valid || start < 0xE0A0 || (start >= 0xEDA0 && start < 0xEE00) || (start >= 0xF000 && start < 0xF090) ||
+            start >= 0xF490)
+            break;
+        i += length;
+    }
+    return i;
+}
+
+typedef struct {
+    const char *text;
+    size_t size, at, keys;
+    lad_any_vec copy;
+} scanner;
+
+static char peek(const scanner *s) { return (char)(s->at < s->size ? s->text[s->at] : '\0'); }
+
+static bool accept(scanner *s, const char *set) {
+    const bool found = peek(s) && strchr(set, peek(s));
+    s->at += found;
+    return found;
+}
+
+static bool accept_word(scanner *s, const char *word) {
+    const size_t length = strlen(word);
+    const bool found = length <= s->size - s->at && memcmp(s->text + s->at, word, length) == 0;
+    if (found) s->at += length;
+    return found;
+}
+
+static bool accept_digits(scanner *s) {
+    const size_t start = s->at;
+    while (peek(s) >= '0' && peek(s) <= '9') s->at++;
+    return s->at > start;
+}
+
+static lad_err scan_number(scanner *s, bool *is_integer) {
+    accept(s, "-");
+    bool valid = accept(s, "0") ? !accept_digits(s) : accept_digits(s);
+    const size_t end_of_integer = s->at;
+    if (valid && accept(s, ".")) valid = accept_digits(s);
+    if (valid && accept(s, "eE")) {
+        accept(s, "+-");
+        valid = accept_digits(s);
+    }
+    *is_integer = s->at == end_of_integer;
+    LAD_REQUIRE(valid && !accept(s, ".eE+-"), LAD_ERR_FORMAT, "a number is malformed");
+    return LAD_OK;
+}
+
+/// The code of the \u escape that comes next, or -1.
+static long accept_code_unit(scanner *s) {
+    char digits[5] = "";
+    if (!accept_word(s, "\\u")) return -1;
+    for (int i = 0; i < 4; i++) {
+        digits[i] = peek(s);
+        if (!accept(s, "0123456789abcdefABCDEF")) return -1;
+    }
+    return strtol(digits, NULL, 16);
+}
+
+static lad_err scan_string(scanner *s) {
+    while (!accept(s, "\"")) {
+        LAD_REQUIRE(s->at < s->size, LAD_ERR_FORMAT, "the text ends inside a string");
+        LAD_REQUIRE((unsigned char)peek(s) >= ' ', LAD_ERR_FORMAT,
+                    "a string holds a control character, which must be escaped");
+        const long unit = accept_code_unit(s);
+        LAD_REQUIRE(unit != 0, LAD_ERR_FORMAT, "a string holds \\u0000, which would end it in C");
+        LAD_REQUIRE(unit >> 11 != 0xD800 >> 11 || (unit < 0xDC00 && accept_code_unit(s) >> 10 == 0xDC00 >> 10),
+                    LAD_ERR_FORMAT, "a string holds half a surrogate pair");
+        if (unit < 0 && s->at < s->size && s->text[s->at++] == '\\') accept(s, "\"\\");
+    }
+    return LAD_OK;
+}
+
+static lad_err scan_token(scanner *s, int *depth, bool *is_integer) {
+    if (accept(s, " \t\r\n,") || accept_word(s, "true") || accept_word(s, "false") || accept_word(s, "null"))
+        return LAD_OK;
+    if (accept(s, "\"")) return scan_string(s);
+    if (peek(s) == '-' || (peek(s) >= '0' && peek(s) <= '9')) return scan_number(s, is_integer);
+    s->keys += peek(s) == ':';
+    *depth += (peek(s) == '[' || peek(s) == '{') - (peek(s) == ']' || peek(s) == '}');
+    LAD_REQUIRE(*depth <= LAD_MAX_JSON_DEPTH, LAD_ERR_LIMIT, "JSON nests at most %d deep", LAD_MAX_JSON_DEPTH);
+    LAD_REQUIRE(accept(s, ":[]{}"), LAD_ERR_FORMAT, "this is not JSON%s",
+                peek(s) == '/' || peek(s) == '#' ? ", which has no comments"
+                : peek(s) == '\''                ? ", whose strings are in double quotes"
+                                                 : "");
+    return LAD_OK;
+}
+
+/// Fills the copy, up to where it has grown to `enough` bytes.
+static lad_err scan(scanner *s, size_t enough) {
+    for (int depth = 0; s->at < s->size && s->copy.len < enough;) {
+        const size_t start = s->at;
+        bool is_integer = false;
+        LAD_TRY(scan_token(s, &depth, &is_integer));
+        const size_t length = s->at - start;
+        char *to = lad_vec_extend(&s->copy, length + (is_integer ? 2 : 0), 1);
+        LAD_GOT(to);
+        memcpy(to, s->text + start, length);
+        if (is_integer) memcpy(to + length, "e0", 2); // NOLINT(bugprone-not-null-terminated-result)
+    }
+    return LAD_OK;
+}
+
+static size_t count_keys(json_object *tree) {
+    size_t keys = 0;
+    for (size_t i = 0; json_object_is_type(tree, json_type_array) && i < json_object_array_length(tree); i++)
+        keys += count_keys(json_object_array_get_idx(tree, i));
+    if (!json_object_is_type(tree, json_type_object)) return keys;
+    const struct json_object_iterator end = json_object_iter_end(tree);
+    for (struct json_object_iterator i = json_object_iter_begin(tree); !json_object_iter_equal(&i, &end);
+         json_object_iter_next(&i))
+        keys += 1 + count_keys(json_object_iter_peek_value(&i));
+    return keys;
+}
+
+static lad_err parse_copy(scanner *s, size_t start, json_object **tree) {
+    LAD_REQUIRE(s->copy.len < INT_MAX, LAD_ERR_LIMIT, "a JSON text is shorter than 2 GiB");
+    char *end = lad_vec_extend(&s->copy, 1, 1);
+    LAD_GOT(end);
+    *end = '\0';
+    json_tokener *tokener = json_tokener_new_ex(LAD_MAX_JSON_DEPTH + 1);
+    LAD_REQUIRE(tokener, LAD_ERR_NO_MEMORY, "json-c is out of memory");
+    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+    *tree = json_tokener_parse_ex(tokener, s->copy.data, (int)s->copy.len);
+    const enum json_tokener_error error = json_tokener_get_error(tokener);
+    const size_t stopped = json_tokener_get_parse_end(tokener);
+    json_tokener_free(tokener);
+    if (error == json_tokener_success) return LAD_OK;
+    s->at = start; // scan again, to find that place in the original
+    s->copy.len = 0;
+    LAD_TRY(scan(s, stopped));
+    return LAD_FAIL(LAD_ERR_FORMAT, "%s", json_tokener_error_desc(error));
+}
+
+static lad_err parse(scanner *s, json_object **tree) {
+    LAD_REQUIRE(!accept_word(s, "\xFF\xFE") && !accept_word(s, "\xFE\xFF"), LAD_ERR_FORMAT,
+                "the text is UTF-16: save it as UTF-8");
+    s->at = lad_utf8_prefix(s->text, s->size);
+    LAD_REQUIRE(s->at == s->size, LAD_ERR_FORMAT, "%s", peek(s) ? "the text is not UTF-8" : "the text holds a NUL");
+    s->at = 0;
+    accept_word(s, "\xEF\xBB\xBF");
+    const size_t start = s->at;
+    LAD_TRY(scan(s, SIZE_MAX));
+    return parse_copy(s, start, tree);
+}
+
+lad_err lad_json_parse(const char *text, size_t size, json_object **tree) {
+    scanner s = {.text = text, .size = size};
+    *tree = NULL;
+    const lad_err err = parse(&s, tree);
+    lad_vec_free(&s.copy);
+    if (!err)
+        return count_keys(*tree) == s.keys ? LAD_OK
+                                           : LAD_FAIL(LAD_ERR_FORMAT, "some JSON object has the same key twice");
+    size_t line = 1, column = 1;
+    for (size_t i = 0; i < s.at; i++) {
+        line += text[i] == '\n';
+        column = text[i] == '\n' ? 1 : column + 1;
+    }
+    return lad_blame(err, lad_phrase_of("at line %zu, column %zu", line, column).text);
+}

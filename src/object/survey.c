@@ -1,0 +1,140 @@
+#include "object/survey.h"
+
+/// A mark's bits. The label is above them.
+enum { POINTED = 1, POINTED_AGAIN = 2, EMBEDDED = 4, VISITED = 8, WRITTEN = 16, ARRAY = 32, LABEL_SHIFT = 6 };
+
+/// A struct and its first field have one address, so the class goes in the bits that addresses leave free.
+static uint64_t key_of(const lad_class *class, const char *at) {
+    return (uint64_t)(uintptr_t)at ^ (uint64_t) class->index << 52;
+}
+
+static bool is_shared(uintptr_t mark) { return mark & POINTED && mark & (POINTED_AGAIN | EMBEDDED); }
+
+/// Adds bits to a mark, and gives the mark as it was.
+static lad_err add_mark(lad_survey *s, const lad_class *class, const char *at, uintptr_t bits, uintptr_t *old) {
+    uintptr_t *mark = lad_map_entry(&s->marks, key_of(class, at));
+    LAD_GOT(mark);
+    *old = *mark;
+    *mark |= bits | (bits & *old & POINTED ? POINTED_AGAIN : 0);
+    s->shared += is_shared(*mark) && !is_shared(*old);
+    return LAD_OK;
+}
+
+lad_err lad_read_sequence(const lad_class *class, const char *owner, const lad_member *m, const char *slot,
+                          lad_sequence *out) {
+    *out = (lad_sequence){lad_load_pointer(slot), 0};
+    if (m->kind == LAD_FIELD_VEC) {
+        memcpy(&out->count, slot + offsetof(lad_any_vec, len), sizeof out->count);
+        LAD_REQUIRE(out->data || !out->count, LAD_ERR_BUFFER, "the vector '%s' has %zu elements at NULL", m->name,
+                    out->count);
+    } else if (out->data && m->kind == LAD_FIELD_TEXT) {
+        out->count = strlen(out->data);
+    } else if (out->data) {
+        const ptrdiff_t length = class->node->type->length(owner, m->offset);
+        LAD_REQUIRE(length >= 0, LAD_ERR_ARG, "the length of %s.%s is %td", class->node->name, m->name, length);
+        out->count = (size_t)length;
+    }
+    return LAD_OK;
+}
+
+static lad_err add_room(lad_survey *s, const lad_class *class, size_t count) {
+    bool overflow = false;
+    s->most = lad_size_add(s->most, lad_size_mul(count, class->most, &overflow), &overflow);
+    LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "the size of %zu %s overflows", count, class->node->name);
+    return LAD_OK;
+}
+
+static lad_err list_block(lad_survey *s, const lad_class *referenced, char *block) {
+    if (!s->lists_memory || !block) return LAD_OK;
+    lad_work *added = lad_vec_extend(&s->memory, 1, sizeof *added);
+    LAD_GOT(added);
+    *added = (lad_work){referenced, block, 0};
+    return LAD_OK;
+}
+
+static lad_err visit_reference(lad_survey *s, const lad_class *class, char *target) {
+    uintptr_t old;
+    if (!target) return LAD_OK;
+    LAD_TRY(add_mark(s, class, target, POINTED | VISITED, &old));
+    if (old & VISITED) return LAD_OK;
+    LAD_TRY(add_room(s, class, 1));
+    LAD_TRY(list_block(s, class, target));
+    return class->flat ? LAD_OK : lad_enqueue(&s->queue, (lad_work){class, target, 0});
+}
+
+static lad_err visit_sequence(lad_survey *s, const lad_member *m, lad_sequence sequence) {
+    LAD_TRY(add_room(s, m->class, sequence.count));
+    LAD_TRY(list_block(s, NULL, sequence.data));
+    if (m->class->flat || !sequence.count) return LAD_OK;
+    uintptr_t old;
+    LAD_TRY(add_mark(s, m->class, sequence.data, ARRAY, &old));
+    LAD_REQUIRE(!(old & ARRAY), LAD_ERR_BUFFER,
+                "the array '%s' of %s is reached twice, but only a LAD_REF can be shared", m->name,
+                m->class->node->name);
+    return lad_enqueue(&s->queue, (lad_work){m->class, sequence.data, sequence.count});
+}
+
+static lad_err visit_members(lad_survey *s, const lad_class *class, char *at);
+
+static lad_err visit_embedded(lad_survey *s, const lad_class *class, char *at, size_t count) {
+    for (size_t i = 0; !class->flat && i < count; i++, at += class->size) {
+        uintptr_t old = 0;
+        if (class->referenced) LAD_TRY(add_mark(s, class, at, EMBEDDED | VISITED, &old));
+        if (!(old & VISITED)) LAD_TRY(visit_members(s, class, at));
+    }
+    return LAD_OK;
+}
+
+static inline lad_err visit_member(lad_survey *s, const lad_class *class, char *owner, const lad_member *m) {
+    char *slot = owner + m->offset;
+    if (m->kind == LAD_FIELD_PLAIN) return m->class->flat ? LAD_OK : visit_embedded(s, m->class, slot, m->count);
+    for (size_t i = 0; i < m->count; i++, slot += lad_slot_size(m)) {
+        lad_sequence sequence;
+        if (m->kind == LAD_FIELD_REF) {
+            LAD_TRY(visit_reference(s, m->class, lad_load_pointer(slot)));
+        } else {
+            LAD_TRY(lad_read_sequence(class, owner, m, slot, &sequence));
+            LAD_TRY(visit_sequence(s, m, sequence));
+        }
+    }
+    return LAD_OK;
+}
+
+static lad_err visit_members(lad_survey *s, const lad_class *class, char *at) {
+    for (size_t k = 0; k < class->nmembers; k++) LAD_TRY(visit_member(s, class, at, &class->members[k]));
+    return LAD_OK;
+}
+
+/// What a LAD_REF points to is a block of its own only if it turned out not to lie inside something else.
+static void keep_owners(lad_survey *s) {
+    lad_work *blocks = (lad_work *)(void *)s->memory.data;
+    for (size_t i = 0; s->shared && i < s->memory.len; i++)
+        if (blocks[i].class && lad_map_get(&s->marks, key_of(blocks[i].class, blocks[i].at)) & EMBEDDED)
+            blocks[i].at = NULL;
+}
+
+lad_err lad_survey_graph(lad_survey *survey, const lad_graph *graph) {
+    const lad_member *root = &graph->root;
+    survey->most = LAD_LONGEST_VARINT;
+    if (root->kind == LAD_FIELD_PLAIN) LAD_TRY(add_room(survey, root->class, root->count));
+    LAD_TRY(visit_member(survey, root->class, graph->base, root));
+    for (lad_work w; lad_dequeue(&survey->queue, &w);) // a count of 0 marks what a LAD_REF points to
+        LAD_TRY(w.count ? visit_embedded(survey, w.class, w.at, w.count) : visit_members(survey, w.class, w.at));
+    keep_owners(survey);
+    return LAD_OK;
+}
+
+void lad_survey_free(lad_survey *survey) {
+    lad_map_free(&survey->marks);
+    lad_vec_free(&survey->queue.items);
+    lad_vec_free(&survey->memory);
+}
+
+lad_mention lad_mention_of(lad_survey *survey, const lad_class *class, const char *at, bool embedded) {
+    uintptr_t *mark = survey->shared ? lad_map_find(&survey->marks, key_of(class, at)) : NULL;
+    if (!mark || !is_shared(*mark)) return (lad_mention){0, true};
+    if (!(*mark >> LABEL_SHIFT)) *mark |= ++survey->labels << LABEL_SHIFT;
+    const bool defines = embedded || !(*mark & (EMBEDDED | WRITTEN));
+    *mark |= WRITTEN;
+    return (lad_mention){*mark >> LABEL_SHIFT, defines};
+}
