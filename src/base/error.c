@@ -7,10 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MESSAGE_SIZE = 1024 };
-
-static _Thread_local char message[MESSAGE_SIZE];
 static _Thread_local bool echo;
+
+static _Thread_local char message[LAD_MESSAGE_SIZE];
 static _Thread_local lad_error last = {.file = "", .message = ""};
 
 static const char *const descriptions[] = {
@@ -48,7 +47,7 @@ const char *lad_strerror(lad_err code) {
 const lad_error *lad_last_error(void) { return &last; }
 
 void lad_set_error(lad_err code, const char *format, ...) {
-    char cause[MESSAGE_SIZE]; // the arguments may point into the last message
+    char cause[LAD_MESSAGE_SIZE]; // the arguments may point into the last message
     va_list args;
     va_start(args, format);
     (void)vsnprintf(cause, sizeof cause, format, args);
@@ -64,6 +63,17 @@ bool lad_is_echo(void) { return echo; }
 
 void lad_set_mpi_code(int mpi_code) { last.mpi_code = mpi_code; }
 
+void lad_save_error(lad_saved_error *saved) {
+    saved->error = last;
+    memcpy(saved->message, message, sizeof message);
+}
+
+lad_err lad_restore_error(const lad_saved_error *saved) {
+    last = saved->error;
+    memcpy(message, saved->message, sizeof message);
+    return last.code;
+}
+
 /// Finishes a message whose prefix is in `line`.
 static void append_cause(lad_text *line) {
     lad_print(line, "%s", message);
@@ -72,7 +82,7 @@ static void append_cause(lad_text *line) {
 
 lad_err lad_blame(lad_err code, const char *name) {
     if (code == LAD_OK) return code;
-    char buffer[MESSAGE_SIZE];
+    char buffer[LAD_MESSAGE_SIZE];
     lad_text line = lad_text_in(buffer, sizeof buffer);
     lad_print(&line, "%s: ", name);
     append_cause(&line);
@@ -81,7 +91,7 @@ lad_err lad_blame(lad_err code, const char *name) {
 
 lad_err lad_report(lad_err code, const char *site, const char *call, int rank) {
     if (code == LAD_OK) return code;
-    char buffer[MESSAGE_SIZE];
+    char buffer[LAD_MESSAGE_SIZE];
     lad_text line = lad_text_in(buffer, sizeof buffer);
     if (site) {
         last.file = site;

@@ -14,6 +14,19 @@ void lad_set_mpi_code(int mpi_code);
 void lad_mark_echo(void);
 bool lad_is_echo(void);
 
+enum { LAD_MESSAGE_SIZE = 1024 };
+
+/// A copy of the last error, for a call that goes on after a failure and then returns it.
+typedef struct {
+    lad_error error;
+    char message[LAD_MESSAGE_SIZE];
+} lad_saved_error;
+
+void lad_save_error(lad_saved_error *saved);
+
+/// Makes it the last error again, and returns its code.
+lad_err lad_restore_error(const lad_saved_error *saved);
+
 /// Puts "'name': " before the last error's cause, and returns `code`.
 lad_err lad_blame(lad_err code, const char *name);
 

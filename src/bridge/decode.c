@@ -82,10 +82,11 @@ static lad_err read_recipe(lad_arena *arena, MPI_Datatype datatype, const envelo
 }
 
 static lad_err build_vector(lad_arena *arena, const recipe *r, ptrdiff_t unit, lad_node **out) {
-    for (lad_basic wide = LAD_INT128; wide <= LAD_UINT128; wide++) {
-        *out = &lad_leaves[wide];
-        if (r->args[0] == 1 && r->args[1] == 16 && r->args[2] == lad_wide_integer_mark(wide) &&
-            r->nodes[0]->leaf == LAD_BYTE)
+    const lad_node *part = r->nodes[0];
+    for (lad_basic basic = LAD_CHAR; basic < LAD_BASIC_COUNT && part->leaf && r->args[0] == 1; basic++) {
+        *out = &lad_leaves[basic];
+        if (r->args[2] == lad_number_mark(basic) && part->leaf == lad_number_part(basic) &&
+            (size_t)r->args[1] == (*out)->size / part->size)
             return LAD_OK;
     }
     lad_piece piece = lad_run_of(r->nodes[0], 0, (size_t)r->args[1]);

@@ -1,6 +1,8 @@
 /* Building a node's datatype from MPI 3.1's constructors, whose counts are ints. */
 #include "bridge/datatype.h"
 
+#include "bridge/faults.h"
+
 #include <stdio.h>
 
 static void free_scaffold(void *handle) {
@@ -74,18 +76,74 @@ static lad_err repeat(lad_arena *arena, size_t count, MPI_Aint stride, MPI_Datat
     return LAD_OK;
 }
 
-static lad_err build_pieces(lad_arena *arena, const lad_node *node, MPI_Datatype *out) {
+/// The libraries disagree about default bounds, so every datatype gets ours. ROMIO, the MPI-IO of MPICH 4.0, adds a
+/// resized type's lower bound to the places of its data; so the bounds are set from zero, and then all is moved back.
+static lad_err set_bounds(lad_arena *arena, const lad_node *node, MPI_Datatype body, MPI_Datatype *out) {
+    MPI_Aint lb = node->bounds.low, back;
+    if (!lb || !node->size || __builtin_sub_overflow(0, lb, &back))
+        return LAD_MPI(MPI_Type_create_resized(body, lb, lad_extent(node), out));
+    MPI_Datatype *moved = scaffold(arena), *sized = scaffold(arena);
+    LAD_GOT(moved && sized);
+    LAD_TRY_MPI(MPI_Type_create_hindexed(1, (int[]){1}, &back, body, moved));
+    LAD_TRY_MPI(MPI_Type_create_resized(*moved, 0, lad_extent(node), sized));
+    return LAD_MPI(MPI_Type_create_hindexed(1, (int[]){1}, &lb, *sized, out));
+}
+
+static lad_err build_from_parts(lad_arena *arena, const lad_node *node, MPI_Datatype *out) {
+    const lad_basic part = lad_number_part(node->leaf);
+    MPI_Datatype *made = scaffold(arena);
+    LAD_GOT(made);
+    LAD_TRY_MPI(MPI_Type_create_hvector(1, (int)(node->size / lad_basics[part].size), lad_number_mark(node->leaf),
+                                        lad_mpi_basics[part], made));
+    *out = *made;
+    return LAD_OK;
+}
+
+/// The size of the largest complex number in the node, or 0.
+static ptrdiff_t complex_size(const lad_node *node) {
+    for (lad_basic basic = LAD_CLDOUBLE; basic >= LAD_CFLOAT; basic--)
+        if (node->basics >> basic & 1) return (ptrdiff_t)lad_basics[basic].size;
+    return 0;
+}
+
+/// Whether the node may put complex numbers at a distance that is no multiple of their size.
+static bool scatters_complex(const lad_node *node) {
+    for (const lad_piece *piece = node->pieces; piece < node->pieces + node->npieces; piece++) {
+        const ptrdiff_t size = complex_size(piece->child);
+        if (size && (piece->offset % size || (piece->count > 1 && piece->stride % size))) return true;
+    }
+    return false;
+}
+
+static lad_err build_pieces(lad_arena *arena, const lad_node *node, bool split, MPI_Datatype *out);
+
+/// With `split`, complex numbers become pairs of reals. Such a datatype is not the child's own, so it is not cached.
+static lad_err build_child(lad_arena *arena, lad_node *child, bool split, MPI_Datatype *out) {
+    if (!split || !complex_size(child)) return lad_datatype_of(child, out);
+    if (child->leaf) return build_from_parts(arena, child, out);
+    MPI_Datatype body, *made = scaffold(arena);
+    LAD_GOT(made);
+    LAD_TRY(build_pieces(arena, child, true, &body));
+    LAD_TRY(set_bounds(arena, child, body, made));
+    *out = *made;
+    return LAD_OK;
+}
+
+static lad_err build_pieces(lad_arena *arena, const lad_node *node, bool split, MPI_Datatype *out) {
     const size_t n = node->npieces;
     const blocks b = {lad_arena_alloc(arena, n, sizeof(int)), lad_arena_alloc(arena, n, sizeof(MPI_Aint)),
                       lad_arena_alloc(arena, n, sizeof(MPI_Datatype))};
     LAD_GOT(b.lengths && b.offsets && b.types);
+    split |= lad_misplaces_complex && scatters_complex(node);
+    MPI_Datatype item = MPI_DATATYPE_NULL;
     for (size_t i = 0; i < n; i++) {
         const lad_piece *piece = &node->pieces[i];
         const bool is_block = n > 1 && piece->stride > 0 && piece->stride == lad_extent(piece->child) &&
                               piece->count <= lad_library.count_limit;
         b.lengths[i] = is_block ? (int)piece->count : 1;
         b.offsets[i] = piece->offset;
-        LAD_TRY(lad_datatype_of(piece->child, &b.types[i]));
+        if (!i || piece->child != piece[-1].child) LAD_TRY(build_child(arena, piece->child, split, &item));
+        b.types[i] = item;
         if (!is_block) LAD_TRY(repeat(arena, piece->count, piece->stride, b.types[i], &b.types[i]));
     }
     if (n != 1 || b.offsets[0]) return combine(arena, b, n, out);
@@ -93,21 +151,12 @@ static lad_err build_pieces(lad_arena *arena, const lad_node *node, MPI_Datatype
     return LAD_OK;
 }
 
-static lad_err build_wide_integer(lad_arena *arena, const lad_node *node, MPI_Datatype *out) {
-    MPI_Datatype *made = scaffold(arena);
-    LAD_GOT(made);
-    LAD_TRY_MPI(MPI_Type_create_hvector(1, (int)node->size, lad_wide_integer_mark(node->leaf), MPI_BYTE, made));
-    *out = *made;
-    return LAD_OK;
-}
-
 lad_err lad_datatype_build(const lad_node *node, MPI_Datatype *out) {
     lad_arena arena;
     lad_arena_init(&arena);
     MPI_Datatype body;
-    lad_err err = (node->leaf ? build_wide_integer : build_pieces)(&arena, node, &body);
-    // The libraries disagree about default bounds, so every datatype gets ours.
-    if (!err) err = LAD_MPI(MPI_Type_create_resized(body, node->bounds.low, lad_extent(node), out));
+    lad_err err = node->leaf ? build_from_parts(&arena, node, &body) : build_pieces(&arena, node, false, &body);
+    if (!err) err = set_bounds(&arena, node, body, out);
     lad_arena_free(&arena);
     LAD_TRY(err);
     char name[MPI_MAX_OBJECT_NAME];

@@ -94,6 +94,8 @@ lad_err lad_post_varying(lad_posts *posts, lad_pattern pattern, const lad_wire_b
         const lad_wire_blocks *side = in->n ? in : out;
         return lad_post_regular(posts, pattern, side->address + side->offset[0], NULL, side->size[0], side->basic);
     }
+    // On one rank, MPICH's MPI_Allgatherv ignores the displacement. There it is the same as a gather.
+    if (pattern == LAD_ALLGATHER && posts->size == 1) pattern = LAD_GATHER;
     if (large) return post_large(posts, pattern, in, out);
 
     lad_wire one = {0};

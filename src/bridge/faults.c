@@ -3,9 +3,30 @@
 #include <pthread.h>
 #include <string.h>
 
-bool lad_packs_plainly;
+bool lad_packs_plainly, lad_misplaces_complex;
 
-lad_err lad_faults_probe(void) {
+/// Packs one item of a new datatype, and frees that. *size gives the room, and receives the bytes used.
+static lad_err pack_once(const void *data, MPI_Datatype *type, void *packed, int *size) {
+    const int room = *size;
+    *size = 0;
+    lad_err err = LAD_MPI(MPI_Type_commit(type));
+    if (!err) err = LAD_MPI(MPI_Pack(data, 1, *type, packed, room, size, MPI_COMM_WORLD));
+    MPI_Type_free(type);
+    return err;
+}
+
+static lad_err probe_complex(void) {
+    static const double numbers[9] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+    double packed[32] = {0};
+    int size = sizeof packed;
+    MPI_Datatype type;
+    LAD_TRY_MPI(MPI_Type_create_hvector(3, 1, 3 * sizeof(double), MPI_C_DOUBLE_COMPLEX, &type));
+    LAD_TRY(pack_once(numbers, &type, packed, &size));
+    lad_misplaces_complex = size == 6 * sizeof(double) && packed[4] != numbers[6];
+    return LAD_OK;
+}
+
+static lad_err probe_packing(void) {
     static const struct sample {
         char c;
         double d;
@@ -17,15 +38,18 @@ lad_err lad_faults_probe(void) {
     memcpy(ours + sizeof sample.c + sizeof sample.d, &sample.s, sizeof sample.s);
 
     MPI_Datatype type;
-    int size = 0;
+    int size = sizeof theirs;
     LAD_TRY_MPI(MPI_Type_create_struct(3, (const int[]){1, 1, 1},
                                        (const MPI_Aint[]){0, offsetof(struct sample, d), offsetof(struct sample, s)},
                                        (const MPI_Datatype[]){MPI_CHAR, MPI_DOUBLE, MPI_SHORT}, &type));
-    lad_err err = LAD_MPI(MPI_Type_commit(&type));
-    if (!err) err = LAD_MPI(MPI_Pack(&sample, 1, type, theirs, sizeof theirs, &size, MPI_COMM_WORLD));
-    MPI_Type_free(&type);
+    LAD_TRY(pack_once(&sample, &type, theirs, &size));
     lad_packs_plainly = size == sizeof ours && memcmp(ours, theirs, sizeof ours) == 0;
-    return err;
+    return LAD_OK;
+}
+
+lad_err lad_faults_probe(void) {
+    LAD_TRY(probe_packing());
+    return probe_complex();
 }
 
 /// On a ring of one rank, what is sent downwards must arrive from above.

@@ -27,8 +27,18 @@ lad_err lad_neighbors_of(const lad_posts *posts, lad_neighbors *out) {
     return LAD_OK;
 }
 
+/* MPICH 4.0's forms with int counts mix up the numbers of sources and targets, and lose blocks wherever those
+ * differ. Its large-count forms are right. */
+#if MPI_VERSION >= 4
+typedef MPI_Count block_count;
+#define POST_ALLTOALLW(posts, ...) LAD_POST(posts, MPI_Neighbor_alltoallw_c, MPI_Ineighbor_alltoallw_c, __VA_ARGS__)
+#else
+typedef int block_count;
+#define POST_ALLTOALLW(posts, ...) LAD_POST(posts, MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, __VA_ARGS__)
+#endif
+
 typedef struct {
-    int *counts;
+    block_count *counts;
     MPI_Aint *offsets;
     MPI_Datatype *types;
 } arguments;
@@ -40,7 +50,7 @@ static bool has_twin(const lad_neighbors *neighbors, size_t i) {
 
 static lad_err describe(lad_arena *arena, const lad_neighbors *neighbors, size_t n, const lad_wire_blocks *side,
                         bool swap_twins, arguments *out) {
-    *out = (arguments){lad_arena_alloc(arena, n, sizeof(int)), lad_arena_alloc(arena, n, sizeof(MPI_Aint)),
+    *out = (arguments){lad_arena_alloc(arena, n, sizeof(block_count)), lad_arena_alloc(arena, n, sizeof(MPI_Aint)),
                        lad_arena_alloc(arena, n, sizeof(MPI_Datatype))};
     LAD_GOT(out->counts && out->offsets && out->types);
     for (size_t slot = 0; slot < n; slot++) {
@@ -62,6 +72,5 @@ lad_err lad_post_neighbors(lad_posts *posts, const lad_neighbors *neighbors, con
     arguments s, r;
     LAD_TRY(describe(posts->arena, neighbors, neighbors->targets, in, false, &s));
     LAD_TRY(describe(posts->arena, neighbors, neighbors->sources, out, swaps, &r));
-    return LAD_POST(posts, MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, in->address, s.counts, s.offsets, s.types,
-                    out->address, r.counts, r.offsets, r.types);
+    return POST_ALLTOALLW(posts, in->address, s.counts, s.offsets, s.types, out->address, r.counts, r.offsets, r.types);
 }

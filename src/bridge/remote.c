@@ -1,6 +1,7 @@
 #include "bridge/remote.h"
 
 #include "bridge/decode.h"
+#include "bridge/faults.h"
 #include "bridge/wire.h"
 
 /// The node's data, moved so that it starts within one displacement unit after *disp.
@@ -99,7 +100,21 @@ static lad_err accumulate_locations(const lad_remote_access *a, const lad_op *op
     return accumulate_singly(a, origin, target, 2, here, lad_mpi_ops[op->code]);
 }
 
+/// Open MPI hands short runs of 4- and 8-byte integers to atomic instructions, which get the logical operations
+/// wrong and order all numbers as signed. That depends on the window and the target, so it cannot be tried out.
+static bool atomics_err(const lad_op *op, lad_basic basic) {
+#ifdef OPEN_MPI
+    const bool orders = op->code == LAD_OP_MIN || op->code == LAD_OP_MAX;
+    const bool logical = op->code == LAD_OP_LAND || op->code == LAD_OP_LOR || op->code == LAD_OP_LXOR;
+    return lad_basics[basic].size >= 4 && (logical || (orders && lad_basics[basic].family == LAD_UNSIGNED));
+#else
+    (void)op, (void)basic;
+    return false;
+#endif
+}
+
 static lad_native_verdict verdict_for(const lad_op *op, lad_basic basic) {
+    if (atomics_err(op, basic)) return LAD_NATIVE_WRONG;
     if (op->code != LAD_OP_REPLACE) return (lad_native_verdict)lad_native[op->code][lad_arithmetic_basic(basic)];
     return lad_mpi_basics[basic] == MPI_DATATYPE_NULL ? LAD_NATIVE_WRONG : LAD_NATIVE_RIGHT;
 }
@@ -108,7 +123,8 @@ static lad_err accumulate_basic(const lad_remote_access *a, const lad_op *op, la
                                 lad_node *target) {
     LAD_TRY(filter(a->arena, origin, basic, &origin));
     LAD_TRY(filter(a->arena, target, basic, &target));
-    if (verdict_for(op, basic) == LAD_NATIVE_SINGLY)
+    const bool may_be_split = lad_misplaces_complex && lad_basics[basic].family == LAD_COMPLEX;
+    if (verdict_for(op, basic) == LAD_NATIVE_SINGLY || may_be_split)
         return accumulate_singly(a, origin, target, 1, lad_mpi_basics[origin->basic], lad_mpi_ops[op->code]);
     MPI_Datatype from, to;
     MPI_Aint disp;

@@ -39,6 +39,28 @@ bool lad_prefers_datatype(const lad_data *data) {
     return lad_settings.transfer == LAD_TRANSFER_DATATYPE && !(data->dense && data->basic);
 }
 
+/// The sizes of the data's basic types, or-ed together.
+__attribute__((unused)) static size_t number_sizes(const lad_data *data) {
+    size_t sizes = 0;
+    for (size_t i = 0; !data->element && i < data->nmembers; i++) sizes |= number_sizes(&data->members[i]);
+    for (uint32_t left = data->element ? data->element->basics : 0; left; left &= left - 1)
+        sizes |= lad_basics[__builtin_ctz(left)].size;
+    return sizes;
+}
+
+bool lad_must_send_datatype(const lad_data *data) {
+#if defined(MPICH) && MPICH_NUMVERSION < 50000000
+    // It cuts packed bytes into fragments anywhere, and its unpacking fails on one that ends inside a number.
+    // Numbers that all have 4 bytes, or all 8, are never cut.
+    enum { ONE_FRAGMENT = 4096 };
+    return data->basic == LAD_MIXED && data->size > ONE_FRAGMENT && lad_settings.transfer != LAD_TRANSFER_PACK &&
+           number_sizes(data) != 4 && number_sizes(data) != 8;
+#else
+    (void)data;
+    return false;
+#endif
+}
+
 lad_err lad_message_size(const MPI_Status *status, size_t *size) {
     int small;
     LAD_TRY_MPI(MPI_Get_count(status, MPI_BYTE, &small));

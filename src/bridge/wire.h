@@ -31,6 +31,9 @@ lad_err lad_wire_in_place(lad_arena *arena, const lad_data *data, lad_wire *out,
 /// Whether a message is better, or only, sent with a datatype than packed by Lading.
 bool lad_prefers_datatype(const lad_data *data);
 
+/// Whether a receive with a struct datatype could fail on this data if Lading packed it.
+bool lad_must_send_datatype(const lad_data *data);
+
 /// The size of a probed or received message.
 lad_err lad_message_size(const MPI_Status *status, size_t *size);
 

@@ -136,39 +136,43 @@ static lad_task *next_ready(lad_group *group, patience how) {
     return task;
 }
 
-/// Finishes one task, and returns false if there is none. *first keeps the first error.
-static bool finish_one(lad_group *group, patience how, lad_status *status, lad_err *first) {
-    lad_task *task = next_ready(group, how);
-    if (!task) return false;
+static lad_err finish(lad_task *task, lad_status *status) {
     const lad_err err = lad_task_finish(task);
-    if (!*first) *first = err;
     if (status) *status = task->status;
     free(task);
-    return true;
-}
-
-lad_err lad_group_wait(lad_group *group) {
-    lad_err err = LAD_OK;
-    while (finish_one(group, WAIT_OLDEST, NULL, &err)) {
-    }
     return err;
 }
 
-lad_err lad_group_test(lad_group *group, bool *done) {
-    lad_err err = LAD_OK;
-    while (finish_one(group, NO_WAIT, NULL, &err)) {
+/// Returns the first error, and leaves that one as the thread's last.
+static lad_err finish_all(lad_group *group, patience how) {
+    lad_saved_error first;
+    bool failed = false;
+    for (lad_task *task; (task = next_ready(group, how));) {
+        if (finish(task, NULL) == LAD_OK || failed) continue;
+        lad_save_error(&first);
+        failed = true;
     }
+    return failed ? lad_restore_error(&first) : LAD_OK;
+}
+
+static bool finish_one(lad_group *group, patience how, lad_status *status) {
+    lad_task *task = next_ready(group, how);
+    if (!task) return false;
+    finish(task, status);
+    return true;
+}
+
+lad_err lad_group_wait(lad_group *group) { return finish_all(group, WAIT_OLDEST); }
+
+lad_err lad_group_test(lad_group *group, bool *done) {
+    const lad_err err = finish_all(group, NO_WAIT);
     if (done) *done = !lad_pending(group);
     return err;
 }
 
-bool lad_wait_any(lad_group *group, lad_status *status) {
-    return finish_one(group, WAIT_ANY, status, &(lad_err){LAD_OK});
-}
+bool lad_wait_any(lad_group *group, lad_status *status) { return finish_one(group, WAIT_ANY, status); }
 
-bool lad_test_any(lad_group *group, lad_status *status) {
-    return finish_one(group, NO_WAIT, status, &(lad_err){LAD_OK});
-}
+bool lad_test_any(lad_group *group, lad_status *status) { return finish_one(group, NO_WAIT, status); }
 
 size_t lad_pending(const lad_group *group) { return group && group->state ? group->state->pending : 0; }
 

@@ -46,7 +46,8 @@ static lad_err input_wire(lad_task *task, bool detach, lad_wire *wire) {
     lad_node *held;
     *wire = (lad_wire){NULL, 0, MPI_BYTE};
     if (task->call.to == MPI_PROC_NULL) return LAD_OK;
-    if (!detach && lad_prefers_datatype(&in->data)) return lad_wire_in_place(&task->arena, &in->data, wire, &held);
+    if (!detach && (lad_prefers_datatype(&in->data) || lad_must_send_datatype(&in->data)))
+        return lad_wire_in_place(&task->arena, &in->data, wire, &held);
     LAD_TRY(lad_stage_input(task, detach));
     return lad_wire_message(&task->arena, in->wire, in->data.size, in->data.basic, wire);
 }
@@ -293,7 +294,11 @@ lad_err lad_send_flat(MPI_Comm comm, const void *in, size_t count, const lad_typ
 
 /// Replays the end of a short receive that went wrong, to word its error.
 static lad_err describe_bad_receive(lad_task *task) {
-    LAD_TRY(open_receive(task));
+    const lad_err err = open_receive(task);
+    if (err) { // MPI refused the same argument, and may have called the handler already
+        lad_set_mpi_code(task->call.replay->MPI_ERROR);
+        return err;
+    }
     task->received = *task->call.replay;
     task->failure = task->received.MPI_ERROR;
     task->failure_handled = lad_mpi_handled;

@@ -4,11 +4,12 @@
 #include "object/object.h"
 #include "pack/engine.h"
 #include "view/fit.h"
+#include "view/overlap.h"
 
 static lad_err open_side(lad_task *task, lad_side *side, const lad_buf *b, unsigned use, int arg) {
     LAD_TRY(lad_engine_open(&side->data, b, use, (lad_arg){task->call.site, arg}, &task->arena));
     side->used = true;
-    return LAD_OK;
+    return task->in.used && task->out.used ? lad_shield_indices(&task->in.data, &task->out.data, &task->arena) : LAD_OK;
 }
 
 static bool takes_object(const lad_buf *b, unsigned use) {

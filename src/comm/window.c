@@ -9,6 +9,7 @@
 /// What each rank tells the others.
 typedef struct {
     uint64_t count, disp_unit, layout;
+    uint64_t lead; ///< bytes from the base that MPI counts from to the first element
 } share;
 
 typedef struct {
@@ -41,7 +42,7 @@ static lad_err describe_shares(lad_task *task, int disp_unit, window **out) {
     const lad_data *data = &task->out.data;
     const struct lad_digest_lane *lane = data->element->digest.lane;
     share mine = {data->count, (uint64_t)disp_unit,
-                  lane[0].types ^ lane[1].places ^ (uint64_t)lad_extent(data->element) << 32};
+                  lane[0].types ^ lane[1].places ^ (uint64_t)lad_extent(data->element) << 32, 0};
     window *w = *out = lad_allocate(1, sizeof *w + (size_t)task->posts.size * sizeof mine);
     LAD_GOT(w);
     *w = (window){{destroy_window}, data->base, lad_node_retain(data->element), task->posts.size};
@@ -52,6 +53,23 @@ static lad_err describe_shares(lad_task *task, int disp_unit, window **out) {
     return LAD_OK;
 }
 
+/// MPICH 4.0 rounds a window's base down to a multiple of 16 bytes, and counts displacements from there.
+static bool is_base_of(const void *base, const lad_data *data) {
+#ifdef MPICH
+    if ((uintptr_t)base == ((uintptr_t)data->base & ~(uintptr_t)15)) return true;
+#endif
+    return base == data->base;
+}
+
+static lad_err share_leads(lad_task *task, window *w) {
+    const void *base = NULL;
+    int found;
+    LAD_TRY_MPI(MPI_Win_get_attr(*task->call.win, MPI_WIN_BASE, &base, &found));
+    share mine = w->ranks[task->posts.rank];
+    mine.lead = mine.count ? (uintptr_t)w->base - (uintptr_t)base : 0;
+    return lad_post_regular(&task->posts, LAD_ALLGATHER, &mine, w->ranks, sizeof mine, LAD_BYTE);
+}
+
 static lad_err attach(lad_task *task, int disp_unit, bool create) {
     const lad_data *data = &task->out.data;
     window *w = NULL;
@@ -59,6 +77,7 @@ static lad_err attach(lad_task *task, int disp_unit, bool create) {
     const MPI_Aint size = (MPI_Aint)data->count * lad_extent(data->element);
     if (!err && create)
         err = LAD_MPI(MPI_Win_create(data->base, size, disp_unit, MPI_INFO_NULL, task->call.comm, task->call.win));
+    if (!err) err = share_leads(task, w);
     if (!err) err = LAD_MPI(MPI_Win_set_attr(*task->call.win, lad_library.window_key, w));
     if (err && w) destroy_window(&w->attachment);
     return err;
@@ -83,7 +102,7 @@ static lad_err describe_adopt(lad_task *task) {
     LAD_TRY_MPI(MPI_Win_get_attr(win, MPI_WIN_DISP_UNIT, &disp_unit, &found));
     LAD_REQUIRE(
         size && disp_unit &&
-            (!data->count || (data->base == base && (MPI_Aint)data->count * lad_extent(data->element) <= *size)),
+            (!data->count || (is_base_of(base, data) && (MPI_Aint)data->count * lad_extent(data->element) <= *size)),
         LAD_ERR_BUFFER, "%s must start at the window's base, and end within it", LAD_NAME(data));
     return attach(task, *disp_unit, false);
 }
@@ -170,6 +189,7 @@ static lad_err access_window(const access_call *c, const char *site, lad_arena *
     LAD_TRY(open_target(c, w, &origin, &target, arena));
     LAD_TRY(check_ends(w, &origin, &target));
     if (!origin.size) return LAD_OK;
+    lad_data_move(&target, (ptrdiff_t)w->ranks[c->rank].lead);
     const lad_remote_access access = {arena, c->win, c->rank, (ptrdiff_t)w->ranks[c->rank].disp_unit, &origin, &target};
     return c->kind == PUT   ? lad_remote_put(&access)
            : c->kind == GET ? lad_remote_get(&access)

@@ -56,6 +56,7 @@ static lad_err move_bytes(transfer *t, size_t size) {
 
 /// Moves the first `size` packed bytes of t->from to the start of t->to, which is a vector or large enough.
 static lad_err deliver(transfer *t, size_t size, lad_resize_policy resize) {
+    LAD_TRY(lad_shield_indices(&t->from, &t->to, &t->arena));
     if (lad_may_disturb(&t->from, &t->to)) {
         char *copy = copy_source(t, size);
         LAD_GOT(copy);

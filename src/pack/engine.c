@@ -2,6 +2,7 @@
 #include "pack/engine.h"
 
 #include "pack/kernel.h"
+#include "view/overlap.h"
 
 #include <string.h>
 
@@ -270,5 +271,6 @@ const char *lad_engine_kernel(const lad_data *data, bool unpack) {
 lad_err lad_engine_open(lad_data *data, const lad_buf *b, unsigned use, lad_arg arg, lad_arena *arena) {
     LAD_TRY(lad_settings_load());
     LAD_TRY(lad_data_open(data, b, use, arg, arena));
+    if (use & LAD_WRITE && !data->dense) LAD_TRY(lad_shield_indices(data, data, arena));
     return lad_form_prepare(data);
 }

@@ -1,5 +1,7 @@
 #include "view/overlap.h"
 
+#include <string.h>
+
 enum { MOST_MEMBERS = 32, MOST_TRIES = 1000 };
 
 /// Axes as positive strides, largest first, with equal strides added together.
@@ -112,10 +114,35 @@ bool lad_same_place(const lad_data *a, const lad_data *b) {
     return same;
 }
 
-bool lad_may_disturb(const lad_data *in, const lad_data *out) {
-    if (!out->vec) return out->size && lies_in(in, out->reach);
+/// The memory that writing or resizing the output can touch.
+static lad_interval territory(const lad_data *out) {
+    if (!out->vec) return out->size ? out->reach : (lad_interval){0, 0};
     const ptrdiff_t low = (ptrdiff_t)(uintptr_t)out->vec->data;
-    return lies_in(in, (lad_interval){low, low + (ptrdiff_t)out->vec->cap * lad_extent(out->element)});
+    return (lad_interval){low, low + (ptrdiff_t)out->vec->cap * lad_extent(out->element)};
+}
+
+bool lad_may_disturb(const lad_data *in, const lad_data *out) { return lies_in(in, territory(out)); }
+
+lad_err lad_shield_indices(lad_data *data, const lad_data *out, lad_arena *arena) {
+    for (size_t i = 0; data->is_list && i < data->nmembers; i++)
+        LAD_TRY(lad_shield_indices(&data->members[i], out, arena));
+    if (data->picked == LAD_NO_AXIS || !data->size) return LAD_OK;
+
+    lad_ints *list = &data->pick;
+    const ptrdiff_t first = (ptrdiff_t)(uintptr_t)list->data, width = (ptrdiff_t)lad_basics[list->basic].size;
+    bool overflow = false;
+    const lad_interval at = lad_interval_repeat((lad_interval){first, first + width}, list->count, list->stride,
+                                                &overflow),
+                       written = territory(out);
+    if (at.low >= written.high || written.low >= at.high) return LAD_OK;
+
+    char *copy = lad_arena_alloc(arena, list->count, (size_t)width);
+    LAD_GOT(copy);
+    for (ptrdiff_t i = 0; (size_t)i < list->count; i++)
+        memcpy(copy + i * width, lad_address(list->data, i * list->stride), (size_t)width);
+    list->data = copy;
+    list->stride = width;
+    return LAD_OK;
 }
 
 lad_err lad_check_apart(const lad_data *in, const lad_data *out) {

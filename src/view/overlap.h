@@ -15,6 +15,9 @@ bool lad_same_place(const lad_data *a, const lad_data *b);
 /// Whether resizing or writing `out` could change `in`. This one errs towards yes.
 bool lad_may_disturb(const lad_data *in, const lad_data *out);
 
+/// Copies those index lists of `data` that resizing or writing `out` could change, after they were checked.
+lad_err lad_shield_indices(lad_data *data, const lad_data *out, lad_arena *arena);
+
 /// Refuses an input that shares bytes with the output, or lies in a vector that the output may move.
 lad_err lad_check_apart(const lad_data *in, const lad_data *out);
 

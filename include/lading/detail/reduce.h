@@ -37,7 +37,7 @@ LAD_INLINE_ lad_err lad_allreduce_(MPI_Comm lad_comm, lad_buf lad_in, lad_buf la
     static inline const lad_type *lad_op_type_##symbol(void) { return lad_type_of(T); }                        \
     static inline void lad_op_combine_##symbol(void *lad_left, void *lad_right) {                              \
         _Static_assert(_Generic(fn, void (*)(T *, const T *): 1, default: 0),                                  \
-                       #fn " must be void " #fn "(" #T " *left, const " #T " *right)");                        \
+                       LAD_STR_(fn) " must be void " LAD_STR_(fn) "(" #T " *left, const " #T " *right)");      \
         fn(lad_left, lad_right);                                                                               \
         __builtin_memcpy(lad_right, lad_left, sizeof(T));                                                      \
     }                                                                                                          \

@@ -16,9 +16,9 @@ typedef struct {
 } lad_shape_;
 
 /* A dense buffer carries no strides: the library works them out when it needs them. */
-LAD_INLINE_ lad_buf lad_whole_(const volatile void *data, lad_shape_ s) {
+LAD_INLINE_ lad_buf lad_whole_(uintptr_t data, lad_shape_ s) {
     return (lad_buf){
-        .data = (void *)((uintptr_t)data | (uintptr_t)s.data),
+        .data = (void *)(data | (uintptr_t)s.data),
         .type = s.type,
         .count = s.count,
         .flags = s.flags,
@@ -27,11 +27,11 @@ LAD_INLINE_ lad_buf lad_whole_(const volatile void *data, lad_shape_ s) {
 }
 
 /* n of them, where the compiler knows of `room` bytes at data, or says SIZE_MAX. */
-LAD_INLINE_ lad_buf lad_rows_(const volatile void *data, lad_shape_ s, ptrdiff_t n, size_t room) {
+LAD_INLINE_ lad_buf lad_rows_(uintptr_t data, lad_shape_ s, ptrdiff_t n, size_t room) {
     size_t count;
     if (__builtin_mul_overflow((size_t)n, s.count, &count)) count = SIZE_MAX;
     return (lad_buf){
-        .data = (void *)((uintptr_t)data | (uintptr_t)s.data),
+        .data = (void *)(data | (uintptr_t)s.data),
         .type = s.type,
         .count = count,
         .beyond = room == SIZE_MAX ? 0 : room / s.size + 1,
@@ -44,9 +44,10 @@ LAD_INLINE_ lad_buf lad_rows_(const volatile void *data, lad_shape_ s, ptrdiff_t
 
 /* Expands to two arguments: the address p, and a lad_shape_ of *p. CHECKS may refuse it and gives its flags.
  * p is evaluated once. That happens outside the statement expression, whose end would kill a compound
- * literal; but for a VLA, which is never one, it happens inside, where the lengths are needed. */
+ * literal; but for a VLA, which is never one, it happens inside, where the lengths are needed.
+ * The address is an integer because compilers take a pointer to const for a read, and warn of uninitialised outputs. */
 #define LAD_SHAPE_(t, p, CHECKS, ...)                                                                          \
-    LAD_IF_(LAD_IS_FIXED_(*(p)), (p), (void *)0),                                                              \
+    (uintptr_t)LAD_IF_(LAD_IS_FIXED_(*(p)), (p), (void *)0),                                                   \
     __extension__({                                                                                            \
         __auto_type t##p_ = LAD_IS_FIXED_(*(p)) ? 0 : (p);                                                     \
         LAD_PEEL_(t, *t##p_)                                                                                   \
