@@ -38,6 +38,6 @@ if(JSON_C_FOUND)
 endif()
 
 if(LADING_MPI)
-  lading_library(lading lading bridge comm plan)
+  lading_library(lading lading bridge check comm plan)
   target_link_libraries(lading PUBLIC lading-core MPI::MPI_C PRIVATE Threads::Threads)
 endif()

@@ -13,6 +13,7 @@ typedef struct lad_send_opts {
     int id;
     int tag;
     bool synchronous; ///< complete only once the receive has started
+    bool plain;       ///< the receiver is plain MPI, so LADING_CHECK must add nothing to the message
 } lad_send_opts;
 
 typedef struct lad_recv_opts {
@@ -35,7 +36,7 @@ typedef struct lad_sendrecv_opts {
     int send_tag, recv_tag;
     lad_status *status;
     lad_resize_policy resize;
-    bool partial, synchronous;
+    bool partial, synchronous, plain;
 } lad_sendrecv_opts;
 
 typedef struct lad_try_recv_opts {

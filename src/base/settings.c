@@ -47,6 +47,18 @@ static void read_size(const char *name, size_t least, size_t most, size_t *setti
     lad_print(&text, "%s is '%.64s', but must be a whole number from %zu to %zu", name, value, least, most);
 }
 
+/// Not strtod, whose decimal point is the locale's.
+static void read_seconds(const char *name, double *setting) {
+    const char *value = lookup(name), *s = value;
+    if (!value) return;
+    for (; *s >= '0' && *s <= '9'; s++) *setting = 10 * *setting + (*s - '0');
+    double unit = 1;
+    for (s += *s == '.'; *s >= '0' && *s <= '9'; s++) *setting += (unit /= 10) * (*s - '0');
+    if (!*s && *setting > 0) return;
+    lad_text text = lad_text_in(complaint, sizeof complaint);
+    lad_print(&text, "%s is '%.64s', but must be a number of seconds above 0", name, value);
+}
+
 static void read_all(void) {
     static const char *const kernels[] = {"auto", "reference", "fixed", "shuffle", "transpose", NULL};
     static const char *const isas[] = {"auto", "generic", NULL};
@@ -57,6 +69,8 @@ static void read_all(void) {
     read_size("LADING_COUNT_LIMIT", 16, INT_MAX, &lad_settings.count_limit);
     read_size("LADING_STAGING_LIMIT", 0, LAD_MAX_SIZE, &lad_settings.staging_limit);
     read_size("LADING_SHARED_RANKS", 0, INT_MAX, &lad_settings.shared_ranks);
+    lad_settings.check = read_word("LADING_CHECK", (const char *const[]){"0", "1", NULL});
+    read_seconds("LADING_TIMEOUT", &lad_settings.timeout);
     atomic_store(&loaded, !*complaint);
 }
 

@@ -21,6 +21,8 @@ typedef struct {
     size_t count_limit;   ///< the largest count or displacement given to MPI
     size_t staging_limit; ///< bytes of idle staging memory
     size_t shared_ranks;  ///< the most ranks of a machine that one plan joins by shared memory
+    bool check;
+    double timeout; ///< seconds, or 0
 } lad_setting_values;
 
 /// The defaults until lad_settings_load has run.

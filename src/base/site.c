@@ -1,16 +1,23 @@
 #include "base/site.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *after(const char *s) { return s + strlen(s) + 1; }
 
-int lad_site_line(const char *site) { return (int)strtol(after(site), NULL, 10); }
+int lad_site_line(const char *site) {
+    int line = 0;
+    for (const char *digit = after(site); *digit; digit++) line = 10 * line + (*digit - '0');
+    return line;
+}
+
+const char *lad_site_file(const char *site) {
+    const char *slash = strrchr(site, '/');
+    return slash ? slash + 1 : site;
+}
 
 lad_phrase lad_site_place(const char *site) {
     if (!site) return lad_phrase_of("an unknown line");
-    const char *slash = strrchr(site, '/');
-    return lad_phrase_of("%.100s:%s", slash ? slash + 1 : site, after(site));
+    return lad_phrase_of("%.100s:%s", lad_site_file(site), after(site));
 }
 
 /// The comma or NUL that ends the argument starting at `s`.

@@ -1,4 +1,4 @@
-/* Reading a call site, "file\0line\0arguments", as the macros write it. Only error paths do. */
+/* Reading a call site, "file\0line\0arguments", as the macros write it.  */
 #ifndef LAD_BASE_SITE_H
 #define LAD_BASE_SITE_H
 
@@ -10,6 +10,8 @@ typedef struct {
     int index;
 } lad_arg;
 
+/// Without its folders.
+const char *lad_site_file(const char *site);
 int lad_site_line(const char *site);
 
 /// "heat.c:41"

@@ -70,7 +70,8 @@ static _Noreturn void end_job(MPI_Comm comm) {
     (void)fprintf(stderr, "%s\n", lad_last_error()->message);
     if (mpi_is_running()) {
         // Launchers drop output that they have not yet read when the job is aborted.
-        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+        // After a timeout, the other waiting ranks get time to say where they are.
+        nanosleep(&(struct timespec){.tv_sec = lad_last_error()->code == LAD_ERR_TIMEOUT, .tv_nsec = 100000000}, NULL);
         MPI_Abort(comm, EXIT_FAILURE);
     }
     exit(EXIT_FAILURE); // NOLINT(concurrency-mt-unsafe)

@@ -21,17 +21,31 @@ static int on_window_free(MPI_Win win, int key, void *value, void *unused) {
     return on_comm_free(MPI_COMM_NULL, key, value, unused);
 }
 
+/// A split, unlike MPI_Comm_dup, does not run the copy callbacks of the user's attributes.
+lad_err lad_private_copy(MPI_Comm comm, MPI_Comm *out) {
+    LAD_TRY_MPI(MPI_Comm_split(comm, 0, 0, out));
+    return lad_guard_comm(*out);
+}
+
+static void release_key(int *key) {
+    void *value;
+    int attached = 0;
+    MPI_Comm_get_attr(MPI_COMM_WORLD, *key, &value, &attached);
+    if (attached) MPI_Comm_delete_attr(MPI_COMM_WORLD, *key);
+    MPI_Comm_free_keyval(key);
+}
+
 /// MPI_Finalize deletes MPI_COMM_SELF's attributes first, while MPI still works.
 static int on_finalize(MPI_Comm comm, int key, void *value, void *unused) {
     (void)comm, (void)key, (void)unused;
-    int attached = 0;
-    MPI_Comm_get_attr(MPI_COMM_WORLD, lad_library.comm_key, &value, &attached);
-    if (attached) MPI_Comm_delete_attr(MPI_COMM_WORLD, lad_library.comm_key);
+    (void)value;
+    if (lad_library.before_end) lad_library.before_end();
+    release_key(&lad_library.comm_key);
+    release_key(&lad_library.audit_key);
     atomic_store(&lad_library.flat_tags, 0);
     atomic_store(&lad_library.running, false);
     lad_operations_end();
     lad_datatypes_end();
-    MPI_Comm_free_keyval(&lad_library.comm_key);
     MPI_Win_free_keyval(&lad_library.window_key);
     lad_guard_remove();
     lad_pool_drain();
@@ -47,6 +61,7 @@ static lad_err ask_about_job(void) {
     lad_library.world_size = (unsigned)size;
     lad_library.largest_tag = found ? *largest_tag : 32767;
     lad_library.count_limit = lad_settings.count_limit;
+    lad_library.checking = lad_settings.check;
     return LAD_OK;
 }
 
@@ -64,6 +79,7 @@ static lad_err start(void) {
     LAD_TRY(lad_guard_install());
     LAD_TRY(ask_about_job());
     LAD_TRY_MPI(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_comm_free, &lad_library.comm_key, NULL));
+    LAD_TRY_MPI(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_comm_free, &lad_library.audit_key, NULL));
     LAD_TRY_MPI(MPI_Win_create_keyval(MPI_WIN_NULL_COPY_FN, on_window_free, &lad_library.window_key, NULL));
     LAD_TRY_MPI(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_finalize, &key, NULL));
     LAD_TRY_MPI(MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL));
@@ -72,7 +88,7 @@ static lad_err start(void) {
     LAD_TRY(lad_operations_begin());
     LAD_TRY(lad_faults_probe());
     atomic_store(&lad_library.running, true);
-    atomic_store(&lad_library.flat_tags, (unsigned)lad_library.largest_tag + 1);
+    atomic_store(&lad_library.flat_tags, lad_checking() ? 0 : (unsigned)lad_library.largest_tag + 1);
     return LAD_OK;
 }
 

@@ -12,7 +12,9 @@ typedef struct {
     unsigned world_size;
     size_t count_limit;
     int largest_tag;
-    int comm_key, window_key; ///< for what Lading keeps on communicators and windows
+    bool checking;
+    void (*before_end)(void);            ///< or NULL; runs first in MPI_Finalize
+    int comm_key, audit_key, window_key; ///< for what Lading keeps on communicators and windows
     char processor_name[MPI_MAX_PROCESSOR_NAME + 1];
 } lad_library_state;
 
@@ -25,7 +27,13 @@ static inline lad_err lad_library_ready(void) {
     return atomic_load_explicit(&lad_library.running, memory_order_acquire) ? LAD_OK : lad_library_start();
 }
 
-/// What an MPI attribute under comm_key or window_key points to. Put it first in a larger struct.
+static inline bool lad_checking(void) { return __builtin_expect(lad_library.checking, 0); }
+
+/// Collective. A copy of a communicator, for messages that the user's can never match. Its failures come back
+/// unhandled.
+lad_err lad_private_copy(MPI_Comm comm, MPI_Comm *out);
+
+/// What an MPI attribute under one of those keys points to. Put it first in a larger struct.
 typedef struct lad_attachment {
     void (*destroy)(struct lad_attachment *attachment);
 } lad_attachment;

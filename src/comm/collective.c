@@ -1,4 +1,5 @@
 /* The public collectives that move data. Each only says which pattern it is, and which options it has. */
+#include "comm/checked.h"
 #include "comm/exchange.h"
 
 #include <lading/collective.h>
@@ -11,6 +12,8 @@
 
 static lad_err describe_barrier(lad_task *task) {
     lad_posts *posts = &task->posts;
+    task->collective = !task->inter;
+    LAD_TRY(lad_agree(task));
     return LAD_MPI(posts->background ? MPI_Ibarrier(posts->comm, lad_next_request(posts)) : MPI_Barrier(posts->comm));
 }
 

@@ -1,5 +1,6 @@
 #include "comm/exchange.h"
 
+#include "comm/checked.h"
 #include "comm/stage.h"
 #include "object/object.h"
 #include "view/fit.h"
@@ -34,6 +35,7 @@ static lad_err find_role(lad_task *task, lad_role *role) {
     // Where MPI allows it, LAD_IN_PLACE stands for the side that is this rank's own block of the other.
     role->in_place = role->sends && role->receives && !role->among_neighbors &&
                      lad_is_in_place(role->split_out ? call->in : call->out);
+    task->terms.in_place = role->in_place && call->pattern != LAD_GATHER && call->pattern != LAD_SCATTER;
     if (role->in_place && !role->split_out) role->receives = false;
     return role->among_neighbors ? lad_neighbors_of(posts, &role->peers) : LAD_OK;
 }
@@ -68,7 +70,26 @@ lad_err lad_open_exchange(lad_task *task, bool varying, lad_role *role) {
     return lad_check_apart(&task->in.data, &task->out.data);
 }
 
+/// Adds up a hash of each block that this rank sends, or that it expects. Neighbours are not told apart.
+static uint64_t tally(const lad_task *task, const lad_role *role, bool sent) {
+    const lad_side *side = sent ? &task->in : &task->out;
+    const who others = sent ? patterns[task->call.pattern].receivers : patterns[task->call.pattern].senders;
+    uint64_t sum = 0;
+    for (size_t i = 0; side->used && i < (sent ? role->peers.targets : role->peers.sources); i++) {
+        const bool absent = role->peers.cartesian && role->peers.cartesian[i] == MPI_PROC_NULL;
+        if (absent || (others == ROOT && i != (size_t)task->posts.root)) continue;
+        const uint64_t me = (uint64_t)task->posts.rank, ends = role->among_neighbors ? 0
+                                                               : sent                ? me << 32 | i
+                                                                                     : (uint64_t)i << 32 | me;
+        sum += lad_hash_block(ends, side->blocks.size[(sent ? role->split_in : role->split_out) ? i : 0]);
+    }
+    return sum;
+}
+
 lad_err lad_post_blocks(lad_task *task, const lad_role *role, bool large) {
+    if (lad_checking() && !task->checks.agreed)
+        task->terms.balance = tally(task, role, true) - tally(task, role, false);
+    LAD_TRY(lad_agree(task));
     const lad_wire_blocks in = lad_wire_of(&task->in), out = lad_wire_of(&task->out);
     if (role->among_neighbors) return lad_post_neighbors(&task->posts, &role->peers, &in, &out);
     return lad_post_varying(&task->posts, task->call.pattern, &in, &out, large);
@@ -148,6 +169,9 @@ lad_err lad_describe_regular(lad_task *task) {
 
     LAD_TRY(role.in_place && role.split_out ? stage_in_place(task, &role, block) : lad_stage_input(task, false));
     LAD_TRY(lad_stage_output(task, false));
+    task->terms.has_block = true;
+    task->terms.block = block;
+    LAD_TRY(lad_agree(task));
     void *in = role.sends ? task->in.wire : NULL,
          *out = role.in_place && !role.receives ? MPI_IN_PLACE : task->out.wire;
     return lad_post_regular(&task->posts, call->pattern, in, out, block,

@@ -1,6 +1,8 @@
 /* A group watches one request for each task: the first that has not completed. */
 #include "comm/group.h"
 
+#include "comm/checked.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,26 +74,34 @@ static void enqueue(state *s, lad_task *task) {
 void lad_group_adopt(lad_group *group, lad_task *task) {
     state *s = group->state;
     s->pending++;
-    if (!task->posts.count) {
+    if (!task->posts.count && !task->checks.agreement) {
         enqueue(s, task);
         return;
     }
     s->watched++;
     s->slot.tasks[s->end] = task;
-    s->slot.requests[s->end++] = task->posts.requests[0];
+    s->slot.requests[s->end++] = lad_checking() ? MPI_REQUEST_NULL : task->posts.requests[0];
+}
+
+static void retire(state *s, size_t i) {
+    enqueue(s, s->slot.tasks[i]);
+    s->slot.tasks[i] = NULL;
+    s->slot.requests[i] = MPI_REQUEST_NULL;
+    s->watched--;
+}
+
+static void tidy(state *s) {
+    while (s->first < s->end && !s->slot.tasks[s->first]) s->first++;
+    if (s->end - s->first > 2 * s->watched) compact(s, s->slot);
 }
 
 static void on_completion(state *s, size_t i, int mpi_code, const MPI_Status *status) {
     lad_task *task = s->slot.tasks[i];
     lad_task_advance(task, mpi_code, status);
-    if (task->completed < task->posts.count) {
+    if (task->completed < task->posts.count)
         s->slot.requests[i] = task->posts.requests[task->completed];
-        return;
-    }
-    s->slot.tasks[i] = NULL;
-    s->slot.requests[i] = MPI_REQUEST_NULL;
-    s->watched--;
-    enqueue(s, task);
+    else
+        retire(s, i);
 }
 
 /// Looks at the first n slots, and returns how many requests completed.
@@ -111,19 +121,31 @@ static int harvest(state *s, size_t n, bool wait) {
         on_completion(s, s->first + (size_t)s->slot.indices[k], code ? s->slot.statuses[k].MPI_ERROR : MPI_SUCCESS,
                       &s->slot.statuses[k]);
     lad_guard = LAD_OUTSIDE;
-
-    while (s->first < s->end && !s->slot.tasks[s->first]) s->first++;
-    if (s->end - s->first > 2 * s->watched) compact(s, s->slot);
+    tidy(s);
     return done;
 }
 
 typedef enum { NO_WAIT, WAIT_ANY, WAIT_OLDEST } patience;
 
+/// Checked tasks are polled one by one, and only up to the first that is ready: an error is the thread's last
+/// until that task is finished. The oldest takes the blame for a wait that is too long.
+static void poll_checked(state *s, patience how) {
+    lad_patience clock = {0};
+    do {
+        const size_t end = how == WAIT_OLDEST ? lad_min_size(s->end, s->first + OLDEST_FEW) : s->end;
+        for (size_t i = s->first; i < end && !s->queue; i++)
+            if (s->slot.tasks[i] && lad_checked_poll(s->slot.tasks[i])) retire(s, i);
+        if (!s->queue && how != NO_WAIT && lad_checked_give_up(s->slot.tasks[s->first], &clock)) retire(s, s->first);
+    } while (!s->queue && how != NO_WAIT);
+    tidy(s);
+}
+
 /// A task whose requests have completed, or NULL. The oldest are tried first, so that draining in order takes linear
 /// time.
 static lad_task *next_ready(lad_group *group, patience how) {
     state *s = group ? group->state : NULL;
-    while (s && !s->queue && s->watched) {
+    if (s && !s->queue && s->watched && lad_checking()) poll_checked(s, how);
+    while (s && !s->queue && s->watched && !lad_checking()) {
         const size_t n = s->end - s->first;
         if (n > OLDEST_FEW && harvest(s, OLDEST_FEW, how == WAIT_OLDEST)) continue;
         if (!harvest(s, n, how != NO_WAIT)) return NULL;
@@ -139,7 +161,7 @@ static lad_task *next_ready(lad_group *group, patience how) {
 static lad_err finish(lad_task *task, lad_status *status) {
     const lad_err err = lad_task_finish(task);
     if (status) *status = task->status;
-    free(task);
+    lad_task_free(task);
     return err;
 }
 

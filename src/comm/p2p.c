@@ -2,6 +2,7 @@
 #include "comm/p2p.h"
 
 #include "bridge/wire.h"
+#include "comm/checked.h"
 #include "comm/record.h"
 #include "comm/stage.h"
 #include "view/fit.h"
@@ -33,12 +34,15 @@ static lad_err check_destination(const lad_task *task) {
 
 static lad_err open_send(lad_task *task) {
     LAD_TRY(check_destination(task));
-    return lad_open_input(task, LAD_OR_OBJECT);
+    LAD_TRY(lad_open_input(task, LAD_OR_OBJECT));
+    return lad_checking() && task->call.to != MPI_PROC_NULL ? lad_check_not_being_filled(&task->in.data) : LAD_OK;
 }
 
 static lad_err open_receive(lad_task *task) {
     LAD_TRY(check_source(task));
-    return lad_open_output(task, LAD_OR_OBJECT);
+    LAD_TRY(lad_check_policy(task->call.resize));
+    LAD_TRY(lad_open_output(task, LAD_OR_OBJECT));
+    return lad_checking() && task->call.from != MPI_PROC_NULL ? lad_check_not_being_filled(&task->out.data) : LAD_OK;
 }
 
 static lad_err input_wire(lad_task *task, bool detach, lad_wire *wire) {
@@ -46,6 +50,7 @@ static lad_err input_wire(lad_task *task, bool detach, lad_wire *wire) {
     lad_node *held;
     *wire = (lad_wire){NULL, 0, MPI_BYTE};
     if (task->call.to == MPI_PROC_NULL) return LAD_OK;
+    if (lad_checking() && !task->call.plain) return lad_checked_input(task, wire);
     if (!detach && (lad_prefers_datatype(&in->data) || lad_must_send_datatype(&in->data)))
         return lad_wire_in_place(&task->arena, &in->data, wire, &held);
     LAD_TRY(lad_stage_input(task, detach));
@@ -63,13 +68,19 @@ static lad_err output_wire(lad_task *task, lad_wire *wire) {
 
 static lad_err post_send(lad_task *task, const lad_wire *w) {
     const lad_call *call = &task->call;
-    if (call->synchronous)
+    if (lad_checking()) task->posts.background = true; // so that the wait can time out
+    if (call->synchronous || (lad_checking() && !call->async))
         return LAD_POST(&task->posts, MPI_Ssend, MPI_Issend, w->address, w->count, w->type, call->to, call->send_tag);
     return LAD_POST(&task->posts, MPI_Send, MPI_Isend, w->address, w->count, w->type, call->to, call->send_tag);
 }
 
-/// Checks the size of a message, found or received, against a buffer that is not a vector.
-static lad_err check_size(const lad_task *task) {
+lad_phrase lad_awaited_message(const lad_call *call) {
+    return lad_phrase_of("%s from %s",
+                         call->recv_tag == MPI_ANY_TAG ? "any tag" : lad_phrase_of("tag %d", call->recv_tag).text,
+                         call->from == MPI_ANY_SOURCE ? "any rank" : lad_phrase_of("rank %d", call->from).text);
+}
+
+lad_err lad_check_message_size(const lad_task *task) {
     const lad_data *out = &task->out.data;
     if (task->arrived == out->size ||
         (task->arrived < out->size && (task->call.partial || task->status.source == MPI_PROC_NULL)))
@@ -93,7 +104,8 @@ lad_err lad_check_received(lad_task *task) {
     if (task->cancelled) LAD_TRY_MPI(MPI_Test_cancelled(&task->received, &cancelled));
     if (cancelled) return LAD_ERR_CANCELLED;
     LAD_TRY(read_status(task, &task->received));
-    return task->out.data.vec ? LAD_OK : check_size(task);
+    if (lad_checking()) return lad_checked_arrival(task);
+    return task->out.data.vec ? LAD_OK : lad_check_message_size(task);
 }
 
 lad_err lad_explain_failure(const lad_task *task, lad_err err) {
@@ -110,7 +122,8 @@ static lad_err receive_matched(lad_task *task, MPI_Message *message, const MPI_S
     lad_data *out = &task->out.data;
     lad_wire w;
     lad_err err = read_status(task, status);
-    if (!err) err = out->vec ? lad_fit_vector(out, task->arrived, task->call.resize, false) : check_size(task);
+    if (!err)
+        err = out->vec ? lad_fit_vector(out, task->arrived, task->call.resize, false) : lad_check_message_size(task);
     if (!err) err = output_wire(task, &w);
     if (!err) return LAD_MPI(MPI_Mrecv(w.address, w.count, w.type, message, MPI_STATUS_IGNORE));
     lad_message_drop(message, task->arrived);
@@ -132,13 +145,14 @@ static lad_err prepare_receive(lad_task *task, receipt *r) {
     if (r->way != POSTED) return LAD_OK;
     if (out->vec) LAD_TRY(lad_fit_reserved(out, call->resize));
     task->arrived = out->size;
-    return output_wire(task, &r->wire);
+    return lad_checking() ? LAD_OK : output_wire(task, &r->wire);
 }
 
 static lad_err post_receive(lad_task *task, const receipt *r) {
     const lad_call *call = &task->call;
     const lad_wire *w = &r->wire;
     if (r->way == NOTHING) return LAD_OK;
+    if (lad_checking()) return lad_checked_receive(task);
     if (r->way == PROBED) {
         MPI_Message message;
         LAD_TRY_MPI(MPI_Mprobe(call->from, call->recv_tag, call->comm, &message, &task->received));
@@ -209,6 +223,7 @@ static lad_err describe_try_receive(lad_task *task) {
     LAD_REQUIRE(call->arrived, LAD_ERR_ARG, "there is nowhere to say whether a message arrived");
     *call->arrived = false;
     LAD_TRY(open_receive(task));
+    if (lad_checking() && call->from != MPI_PROC_NULL) return lad_checked_receive(task);
     MPI_Message message;
     int found = 0;
     if (call->from != MPI_PROC_NULL)
@@ -221,6 +236,7 @@ static lad_err describe_probe(lad_task *task) {
     const lad_call *call = &task->call;
     LAD_TRY(check_source(task));
     if (call->from == MPI_PROC_NULL) return LAD_OK;
+    if (lad_checking()) return lad_checked_probe(task);
     LAD_TRY_MPI(MPI_Probe(call->from, call->recv_tag, call->comm, &task->received));
     return read_status(task, &task->received);
 }
@@ -228,7 +244,8 @@ static lad_err describe_probe(lad_task *task) {
 lad_err lad_send(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *opts) {
     LAD_OPTIONS(lad_send_opts, o, opts);
     return lad_run(&(lad_call){"lad_send", o.site, comm, .in = in, .to = to, .send_tag = o.tag,
-                               .synchronous = o.synchronous, .async = o.async, .id = o.id, .plan = o.plan},
+                               .synchronous = o.synchronous, .plain = o.plain, .async = o.async, .id = o.id,
+                               .plan = o.plan},
                    o.plan ? describe_recording : describe_send);
 }
 
@@ -248,8 +265,8 @@ lad_err lad_sendrecv(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *ou
                          "lad_sendrecv");
     return lad_run(&(lad_call){"lad_sendrecv", o.site, comm, .in = in, .out = out, .out_arg = 3, .to = to, .from = from,
                                .send_tag = o.tag | o.send_tag, .recv_tag = o.tag | o.recv_tag, .status = o.status,
-                               .resize = o.resize, .partial = o.partial, .synchronous = o.synchronous, .async = o.async,
-                               .id = o.id, .plan = o.plan},
+                               .resize = o.resize, .partial = o.partial, .synchronous = o.synchronous, .plain = o.plain,
+                               .async = o.async, .id = o.id, .plan = o.plan},
                    o.plan ? describe_recording : describe_sendrecv);
 }
 

@@ -13,10 +13,8 @@ static void destroy_private(lad_attachment *attachment) {
     free(p);
 }
 
-/// A split, unlike MPI_Comm_dup, does not run the copy callbacks of the user's attributes.
 static lad_err attach(MPI_Comm comm, lad_private *p) {
-    LAD_TRY_MPI(MPI_Comm_split(comm, 0, 0, &p->twin));
-    LAD_TRY(lad_guard_comm(p->twin));
+    LAD_TRY(lad_private_copy(comm, &p->twin));
     return LAD_MPI(MPI_Comm_set_attr(comm, lad_library.comm_key, p));
 }
 

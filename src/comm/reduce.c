@@ -1,5 +1,6 @@
 /* Reductions. */
 #include "bridge/datatype.h"
+#include "comm/checked.h"
 #include "comm/stage.h"
 #include "view/overlap.h"
 
@@ -45,6 +46,8 @@ static lad_err reduce_and_scatter(lad_task *task, const lad_reduction *how, bool
     task->arrived = shares->size[task->posts.rank]; // in place, the share goes to the start of the whole
     if (!in_place || task->out.data.vec) LAD_TRY(lad_size_output(task, task->arrived, 1, NULL));
     LAD_TRY(lad_stage_output(task, false));
+    for (size_t i = 0; lad_checking() && i < shares->n; i++) task->terms.shares += lad_hash_block(i, shares->size[i]);
+    LAD_TRY(lad_agree(task));
     return lad_post_reduce_scatter(&task->posts, how, task->in.wire, task->out.wire, shares->size);
 }
 
@@ -65,6 +68,10 @@ static lad_err describe_reduction(lad_task *task) {
     LAD_TRY(lad_check_collective(task));
     LAD_TRY(open_buffers(task, &in_place));
     LAD_TRY(lad_reduction_for(&task->arena, call->op, &task->in.data, &how));
+    task->terms = (lad_terms){.in_place = in_place && call->kind != LAD_REDUCE,
+                              .has_block = call->kind != LAD_REDUCE_SCATTER,
+                              .block = task->in.data.size,
+                              .shares = task->in.data.size ? how.unit->size : 0};
     if (call->kind == LAD_REDUCE_SCATTER) return reduce_and_scatter(task, &how, in_place);
 
     // Only MPI_Allreduce is given MPI_IN_PLACE; the other kinds copy the input anyway.
@@ -78,6 +85,7 @@ static lad_err describe_reduction(lad_task *task) {
     const bool first = call->kind == LAD_EXSCAN && task->posts.rank == 0;
     if (first) task->out.used = call->op->code != LAD_OP_USER && call->op->code != LAD_OP_REPLACE;
     LAD_TRY(lad_stage_output(task, false));
+    LAD_TRY(lad_agree(task));
     if (first) return first_of_exscan(task, &how, task->out.used);
     return lad_post_reduce(&task->posts, call->kind, &how, task->in.wire, task->out.wire, size);
 }

@@ -1,5 +1,6 @@
 #include "comm/task.h"
 
+#include "comm/checked.h"
 #include "comm/group.h"
 #include "comm/p2p.h"
 #include "comm/stage.h"
@@ -28,9 +29,11 @@ lad_err lad_check_rank(const lad_task *task, int rank, const char *role) {
     return LAD_OK;
 }
 
-lad_err lad_check_collective(const lad_task *task) {
+lad_err lad_check_collective(lad_task *task) {
     LAD_REQUIRE(!task->inter, LAD_ERR_COMM,
                 "this collective does not take an intercommunicator: join its groups with MPI_Intercomm_merge");
+    task->collective = true;
+    LAD_TRY(lad_check_policy(task->call.resize));
     return lad_check_rank(task, task->call.root, "root");
 }
 
@@ -50,7 +53,8 @@ static lad_err begin(lad_task *task, const lad_call *call, lad_describer *descri
                               .background = call->async != NULL,
                               .requests = task->posts.pair};
     task->completed = task->arrived = 0;
-    task->awaits_match = task->cancelled = false;
+    task->awaits_match = task->cancelled = task->collective = task->abandoned = false;
+    task->terms = (lad_terms){0};
     task->status = (lad_status){.source = MPI_PROC_NULL, .tag = MPI_ANY_TAG, .id = call->id};
     task->deferred = LAD_OK;
     task->failure = MPI_SUCCESS;
@@ -58,8 +62,10 @@ static lad_err begin(lad_task *task, const lad_call *call, lad_describer *descri
     init_side(&task->out);
     lad_arena_init(&task->arena);
     LAD_TRY(read_comm(call->comm, &task->posts.rank, &task->posts.size, &task->inter));
-    LAD_TRY(lad_check_policy(call->resize));
-    return describe(task);
+    if (!lad_checking()) return describe(task);
+    lad_watch_finalize();
+    const lad_err err = describe(task);
+    return err ? lad_checked_agree(task, err) : LAD_OK;
 }
 
 void lad_task_advance(lad_task *task, int mpi_code, const MPI_Status *status) {
@@ -70,26 +76,41 @@ void lad_task_advance(lad_task *task, int mpi_code, const MPI_Status *status) {
 }
 
 static lad_err conclude(lad_task *task) {
+    if (lad_checking()) LAD_TRY(lad_checked_finish(task));
     LAD_TRY(task->deferred);
     if (task->failure) {
         lad_mpi_handled = task->failure_handled;
         return lad_explain_failure(task, lad_mpi_failure(task->failure));
     }
-    if (task->awaits_match) LAD_TRY(lad_check_received(task));
+    if (task->awaits_match)
+        LAD_TRY(lad_check_received(task));
+    else if (lad_checking() && task->checks.letter)
+        LAD_TRY(lad_checked_arrival(task));
     return lad_deliver(task);
 }
 
 lad_err lad_task_finish(lad_task *task) {
     const lad_call *call = &task->call;
     const lad_err err = task->status.error = conclude(task);
-    lad_arena_free(&task->arena);
+    if (!task->abandoned) lad_arena_free(&task->arena);
     if (call->status) *call->status = task->status;
     if (err == LAD_OK || err == LAD_ERR_CANCELLED) return LAD_OK;
     return lad_raise(err, call->comm, call->site, call->name);
 }
 
+void lad_task_free(lad_task *task) {
+    static _Atomic(lad_task *) abandoned; // kept within reach, for leak checkers
+    if (task->abandoned)
+        task->next = atomic_exchange(&abandoned, task);
+    else
+        free(task);
+}
+
 static lad_err complete_now(lad_task *task) {
-    while (task->completed < task->posts.count) {
+    for (lad_patience patience = {0};
+         lad_checking() && !lad_checked_poll(task) && !lad_checked_give_up(task, &patience);) {
+    }
+    while (task->completed < task->posts.count && !task->abandoned) {
         MPI_Status status;
         lad_guard = LAD_INSIDE;
         lad_task_advance(task, MPI_Wait(&task->posts.requests[task->completed], &status), &status);
@@ -98,25 +119,31 @@ static lad_err complete_now(lad_task *task) {
     return lad_task_finish(task);
 }
 
-static lad_err run_in_background(const lad_call *call, lad_describer *describe) {
+/// For a task that may outlive its call: one in the background, or a checked one that is given up.
+static lad_err run_on_heap(const lad_call *call, lad_describer *describe) {
     lad_task *task = lad_reallocate(NULL, 1, sizeof *task);
-    if (!task || lad_group_reserve(call->async)) {
+    if (!task || (call->async && lad_group_reserve(call->async))) {
         free(task);
         return lad_raise(LAD_ERR_NO_MEMORY, call->comm, call->site, call->name);
     }
-    task->deferred = begin(task, call, describe);
-    if (!task->deferred) {
+    task->checks = (lad_task_checks){0};
+    lad_err err = begin(task, call, describe);
+    if (!err && call->async) {
+        if (lad_checking()) lad_checked_adopt(task);
         lad_group_adopt(call->async, task);
         return LAD_OK;
     }
-    lad_group_trim(call->async);
-    const lad_err err = complete_now(task); // whatever was posted before the failure still uses the task's memory
-    free(task);
+    if (err) task->deferred = err;
+    if (call->async) lad_group_trim(call->async);
+    err = complete_now(task); // whatever was posted before a failure still uses the task's memory
+    lad_task_free(task);
     return err;
 }
 
 lad_err lad_run(const lad_call *call, lad_describer *describe) {
-    if (call->async) return run_in_background(call, describe);
+    const lad_err not_ready = lad_library_ready();
+    if (not_ready) return lad_raise(not_ready, call->comm, call->site, call->name);
+    if (call->async || lad_checking()) return run_on_heap(call, describe);
     lad_task task;
     const lad_err err = begin(&task, call, describe);
     if (err) task.deferred = err;

@@ -8,6 +8,7 @@
 #include "base/options.h"
 #include "bridge/exchange.h"
 #include "bridge/reduce.h"
+#include "check/ledger.h"
 #include "view/blocks.h"
 
 #include <lading/group.h>
@@ -26,7 +27,7 @@ typedef struct {
     bool *arrived;
     const MPI_Status *replay; ///< of a receive that the short path made, and found wrong
     lad_resize_policy resize;
-    bool partial, synchronous, counts_known, large, sparse;
+    bool partial, synchronous, plain, counts_known, large, sparse;
     lad_any_vec *recv_counts, *recv_displs;
     lad_pattern pattern;
     lad_reduce_kind kind;
@@ -44,6 +45,22 @@ typedef struct {
     lad_data data;
 } lad_side;
 
+/// What all ranks of a collective must agree on, besides the call, its options and its type.
+typedef struct {
+    bool in_place, has_block;
+    size_t block;
+    uint64_t shares, balance; ///< see lad_intent
+} lad_terms;
+
+/// A task's state under LADING_CHECK.
+typedef struct {
+    bool agreed, echoes, watches_input;
+    struct lad_agreement *agreement; ///< while it is under way in the background
+    struct lad_letter *letter;       ///< a background receive's message, if that was there already
+    uint64_t input_hash;
+    lad_ledger_entry entry;
+} lad_task_checks;
+
 typedef struct lad_task {
     lad_call call;
     lad_posts posts;
@@ -57,6 +74,11 @@ typedef struct lad_task {
     size_t arrived; ///< bytes of output; with blocks, up to the end of the last
     lad_status status;
     lad_err deferred; ///< a failure that is reported once the task has done its part for the other ranks
+
+    bool collective;
+    bool abandoned; ///< it was given up with requests under way
+    lad_terms terms;
+    lad_task_checks checks;
 
     struct lad_incoming *incoming; ///< if the output is an object
     struct lad_task *next;         ///< in a group's queue
@@ -75,11 +97,17 @@ void lad_task_advance(lad_task *task, int mpi_code, const MPI_Status *status);
 /// Delivers the output of a task whose requests are complete, releases what it holds, and raises its error.
 lad_err lad_task_finish(lad_task *task);
 
-/// Refuses an intercommunicator, and a root that does not exist.
-lad_err lad_check_collective(const lad_task *task);
+/// Frees a finished task that is on the heap.
+void lad_task_free(lad_task *task);
+
+/// Marks the task as collective, and refuses an intercommunicator, or a root or a policy that does not exist.
+lad_err lad_check_collective(lad_task *task);
 
 /// Refuses a rank that the communicator lacks. `role` is "destination" or the like.
 lad_err lad_check_rank(const lad_task *task, int rank, const char *role);
+
+/// Has MPI_Finalize look for leftovers, if lad_finalize has not.
+void lad_watch_finalize(void);
 
 /// Starts the library if need be, and refuses MPI_COMM_NULL.
 lad_err lad_check_comm(MPI_Comm comm);

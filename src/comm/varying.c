@@ -1,5 +1,6 @@
 /* The v calls: find the blocks, learn or verify the sizes of those that will arrive, and exchange. */
 #include "bridge/wire.h"
+#include "comm/checked.h"
 #include "comm/exchange.h"
 #include "comm/sparse.h"
 #include "comm/stage.h"
@@ -209,6 +210,7 @@ lad_err lad_exchange_blocks(lad_task *task, const lad_role *role, const int *par
     if (role->receives && needs_every_rank) LAD_TRY(find_output_blocks(task, role, known && !call->sparse));
     // Input that the output may overwrite, or move, is copied before the output is touched.
     if (role->in_place && role->receives) LAD_TRY(lad_stage_input(task, true));
+    if (call->sparse || !known) LAD_TRY(lad_agree(task));
     return call->sparse ? exchange_sparsely(task, role, partners) : exchange_densely(task, role, known);
 }
 

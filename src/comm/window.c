@@ -1,5 +1,6 @@
 /* Typed windows: every rank knows every rank's length, so accesses are checked without communication. */
 #include "bridge/remote.h"
+#include "comm/checked.h"
 #include "comm/stage.h"
 
 #include <lading/window.h>
@@ -73,6 +74,7 @@ static lad_err share_leads(lad_task *task, window *w) {
 static lad_err attach(lad_task *task, int disp_unit, bool create) {
     const lad_data *data = &task->out.data;
     window *w = NULL;
+    LAD_TRY(lad_agree(task));
     lad_err err = describe_shares(task, disp_unit, &w);
     const MPI_Aint size = (MPI_Aint)data->count * lad_extent(data->element);
     if (!err && create)

@@ -115,6 +115,7 @@ static lad_err record_halo(const lad_task *task, lad_plan *into) {
 /// A plan for one round. It needs no pairing, and no window would pay for itself.
 static lad_err exchange_once(lad_task *task, lad_plan_state *plan) {
     lad_private *private;
+    LAD_TRY(lad_agree(task));
     LAD_TRY(lad_private_of(task->call.comm, &private));
     LAD_TRY(lad_schedule_make(task, plan, &plan->schedule));
     plan->schedule->twin = private->twin;
@@ -127,6 +128,7 @@ static lad_err exchange_once(lad_task *task, lad_plan_state *plan) {
 
 static lad_err describe_halo(lad_task *task) {
     LAD_TRY(lad_check_collective(task));
+    task->collective = !task->call.plan;
     if (task->call.plan) return record_halo(task, task->call.plan);
     lad_plan once = {0};
     lad_err err = record_halo(task, &once);

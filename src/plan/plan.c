@@ -19,6 +19,7 @@ static lad_err describe_commit(lad_task *task) {
     lad_schedule *schedule = NULL;
     lad_private *private;
     LAD_TRY(lad_check_collective(task));
+    LAD_TRY(lad_agree(task));
     LAD_TRY(lad_private_of(task->call.comm, &private));
     LAD_TRY(lad_find_machine(private));
 
@@ -117,12 +118,18 @@ lad_err lad_rebind(lad_plan *plan, const void *from, const void *to, const lad_p
     return raise_on_plan(rebind(plan, from, to), plan, o.site, __func__);
 }
 
+static lad_err describe_free(lad_task *task) {
+    LAD_TRY(lad_check_collective(task));
+    return lad_agree(task);
+}
+
 lad_err lad_plan_free(lad_plan *plan) {
     if (!plan || !plan->state) return LAD_OK;
     lad_err err = LAD_OK;
     if (plan->state->schedule) {
         LAD_TRY(raise_on_plan(lad_library_ready(), plan, NULL, __func__));
         err = progress(plan, true, __func__);
+        if (lad_checking()) LAD_TRY(lad_run(&(lad_call){__func__, .comm = plan->state->comm}, describe_free));
         lad_schedule_free(plan->state->schedule);
     }
     lad_plan_discard(plan);

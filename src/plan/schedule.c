@@ -158,12 +158,16 @@ lad_err lad_schedule_progress(lad_plan_state *plan, bool wait) {
     enum { SPINS = 200 };
     lad_schedule *s = plan->schedule;
     lad_err err = LAD_OK;
+    lad_patience patience = {0};
     for (unsigned idle = 0; s->unfinished; idle++) {
         bool moved = false;
         poll_streams(s, &moved, &err);
         if (moved) idle = 0;
         if (s->unfinished && (!wait || idle % SPINS == SPINS - 1)) LAD_TRY(give_way(s));
         if (!wait) break;
+        if (lad_checking() && s->unfinished && lad_is_overdue(&patience))
+            LAD_TRY(lad_complain(plan->comm, s->site, "lad_wait",
+                                 lad_phrase_of("rank %d to start the plan", s->open[0]->peer).text));
     }
     s->running = s->unfinished != 0;
     return err;

@@ -3,6 +3,7 @@
 #define LAD_PLAN_SCHEDULE_H
 
 #include "base/pool.h"
+#include "comm/checked.h"
 #include "comm/private.h"
 #include "comm/record.h"
 

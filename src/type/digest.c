@@ -47,3 +47,12 @@ void lad_digest_append(lad_digest *digest, const lad_digest *item, ptrdiff_t off
         }
     }
 }
+
+/// The endless repeat is the geometric series types / (1 - power). Two such fractions are compared crosswise.
+bool lad_same_pattern(const lad_pattern_digest *a, const lad_pattern_digest *b) {
+    bool same = true;
+    for (int k = 0; k < 2; k++)
+        same &=
+            multiply(a->types[k], add(b->power[k], PRIME - 1)) == multiply(b->types[k], add(a->power[k], PRIME - 1));
+    return same;
+}

@@ -41,6 +41,13 @@ static inline bool lad_same_signature(lad_signature a, lad_signature b) {
     return a.word[0] == b.word[0] && a.word[1] == b.word[1];
 }
 
+/// A sequence of basic types, repeated without end: int, and a struct of two ints, have the same.
+typedef struct {
+    uint64_t types[2], power[2];
+} lad_pattern_digest;
+
+bool lad_same_pattern(const lad_pattern_digest *a, const lad_pattern_digest *b);
+
 static inline bool lad_same_map(const lad_digest *a, const lad_digest *b) {
     return lad_same_signature(lad_digest_signature(a), lad_digest_signature(b)) &&
            a->lane[0].places == b->lane[0].places && a->lane[1].places == b->lane[1].places;

@@ -78,6 +78,8 @@ lad_phrase lad_amount(const lad_data *data, size_t bytes);
 /// Of the first `count` elements.
 lad_signature lad_data_signature(const lad_data *data, size_t count);
 
+lad_pattern_digest lad_data_pattern(const lad_data *data);
+
 /// Checks that data of a's type can arrive as b's type, whatever their lengths.
 lad_err lad_check_types(const lad_data *a, const lad_data *b);
 

@@ -31,15 +31,17 @@ lad_signature lad_data_signature(const lad_data *data, size_t count) {
     return lad_digest_signature(&all);
 }
 
+lad_pattern_digest lad_data_pattern(const lad_data *data) {
+    const lad_digest one = element_digest(data);
+    return (lad_pattern_digest){{one.lane[0].types, one.lane[1].types}, {one.lane[0].power, one.lane[1].power}};
+}
+
 static bool is_untyped(const lad_data *data) { return !data->item || (!data->count && !data->vec); }
 
 lad_err lad_check_types(const lad_data *a, const lad_data *b) {
     if (is_untyped(a) || is_untyped(b) || (a->element && a->element == b->element)) return LAD_OK;
-    // Two repeating sequences agree everywhere if they agree over a common multiple of their periods.
-    const bool same =
-        a->basic == b->basic &&
-        (a->basic != LAD_MIXED || lad_same_signature(lad_data_signature(a, b->item), lad_data_signature(b, a->item)));
-    LAD_REQUIRE(same, LAD_ERR_TYPE, "%s holds %s, which cannot arrive as the %s of %s", LAD_NAME(a),
+    const lad_pattern_digest x = lad_data_pattern(a), y = lad_data_pattern(b);
+    LAD_REQUIRE(lad_same_pattern(&x, &y), LAD_ERR_TYPE, "%s holds %s, which cannot arrive as the %s of %s", LAD_NAME(a),
                 lad_element_name(a), lad_element_name(b), LAD_NAME(b));
     return LAD_OK;
 }

@@ -6,7 +6,7 @@
  * The copies keep the originals' addresses from escaping, which would prevent that. */
 
 LAD_INLINE_ lad_err lad_send_(MPI_Comm lad_comm, lad_buf lad_in, int lad_to, const lad_send_opts *lad_o) {
-    if (LAD_IS_FLAT_(lad_in, LAD_BUF_CONST_) && !lad_o->async && !lad_o->plan && !lad_o->synchronous)
+    if (LAD_IS_FLAT_(lad_in, LAD_BUF_CONST_) && !lad_o->async && !lad_o->plan && !lad_o->synchronous && !lad_o->plain)
         return lad_send_flat(lad_comm, lad_in.data, lad_in.count, lad_in.type, lad_to, lad_o->tag, lad_o->site);
     return (lad_send)(lad_comm, (const lad_buf[]){lad_in}, lad_to, (const lad_send_opts[]){*lad_o});
 }

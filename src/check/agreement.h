@@ -1,0 +1,50 @@
+/* Before a checked collective, every rank learns what every other is about to call. */
+#ifndef LAD_CHECK_AGREEMENT_H
+#define LAD_CHECK_AGREEMENT_H
+
+#include "check/audit.h"
+
+enum {
+    LAD_IS_ASYNC = 1,
+    LAD_IS_COUNTS_KNOWN = 2,
+    LAD_IS_LARGE = 4,
+    LAD_IS_SPARSE = 8,
+    LAD_IS_IN_PLACE = 16,
+    LAD_IS_OBJECT = 32
+};
+
+#define LAD_NO_BLOCK UINT64_MAX
+
+typedef struct {
+    char call[24], op[16];
+    int32_t root;
+    uint16_t options;
+    int16_t refusal;  ///< the rank's own error, if it has one
+    uint64_t block;   ///< bytes for each rank, or LAD_NO_BLOCK where those may differ
+    uint64_t shares;  ///< a hash of whatever else must be the same everywhere
+    uint64_t balance; ///< hashes of the blocks to be sent, less those of the blocks expected: 0 over all ranks
+    lad_pattern_digest type;
+    lad_label label;
+} lad_intent;
+
+typedef struct lad_agreement lad_agreement;
+
+/// Starts the exchange. It does not block.
+lad_err lad_agreement_start(MPI_Comm comm, const lad_intent *mine, lad_agreement **out);
+
+/// Once *done, the result is the same on all ranks, but for one that was refused itself: that gets LAD_OK.
+lad_err lad_agreement_test(lad_agreement *agreement, bool *done);
+
+/// Whether a lower rank was refused too, and so is the one to report.
+bool lad_agreement_echoes(const lad_agreement *agreement);
+
+/// Whom an unfinished agreement waits for.
+lad_phrase lad_agreement_missing(const lad_agreement *agreement);
+
+/// Collective, after a blocking agreement has succeeded. Makes later ones on this communicator faster.
+lad_err lad_agreement_settle_in(const lad_agreement *agreement);
+
+/// An unfinished one is kept until MPI is done with it.
+void lad_agreement_free(lad_agreement *agreement);
+
+#endif

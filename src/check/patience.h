@@ -1,0 +1,20 @@
+/* Telling a hang from a wait. */
+#ifndef LAD_CHECK_PATIENCE_H
+#define LAD_CHECK_PATIENCE_H
+
+#include "bridge/guard.h"
+
+/// Zero it when a call starts to wait.
+typedef struct {
+    unsigned polls;
+    bool warned;
+    double since;
+} lad_patience;
+
+/// Call it after each poll that found nothing. It is true once, when the call has waited too long.
+bool lad_is_overdue(lad_patience *patience);
+
+/// Says what an overdue call is waiting for: as an error if LADING_TIMEOUT is set, and otherwise as a warning.
+lad_err lad_complain(MPI_Comm comm, const char *site, const char *call, const char *waiting_for);
+
+#endif
