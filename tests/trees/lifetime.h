@@ -1,0 +1,20 @@
+/* A struct that two files describe, as programs do through a shared header. */
+#ifndef TESTS_TREES_LIFETIME_H
+#define TESTS_TREES_LIFETIME_H
+
+#include <lading.h>
+
+typedef struct {
+    char kind;
+    double position[3];
+    int id;
+} atom;
+LAD_STRUCT(atom, kind, position, id);
+
+/// lad_type_of(atom), as another file sees it.
+const lad_type *atom_elsewhere(void);
+
+/// Calls of MPI's datatype constructors, of MPI_Type_commit and of MPI_Type_free so far.
+extern size_t types_made, types_committed, types_freed;
+
+#endif
