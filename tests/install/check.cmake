@@ -59,7 +59,9 @@ function(pkg_config)
   set(mpicc ${output})
   run(${PKG_CONFIG} --cflags --libs lading)
   separate_arguments(options UNIX_COMMAND "${FLAGS} ${output}")
-  run(${mpicc} ${consumer}/with_mpi.c ${options} -Wl,-rpath,${prefix}/${LIBDIR} -o ${SCRATCH}/with_mpi)
+  # Some wrappers do not put their own library on the run path.
+  set(run_path -Wl,-rpath,${prefix}/${LIBDIR} -Wl,-rpath,${MPI_LIBDIR})
+  run(${mpicc} ${consumer}/with_mpi.c ${options} ${run_path} -o ${SCRATCH}/with_mpi)
   run_with_mpi(${SCRATCH}/with_mpi)
 endfunction()
 
