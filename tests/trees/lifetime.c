@@ -23,7 +23,7 @@ static void test_one_datatype_for_a_struct(void) {
     const size_t made = types_made;
     CHECK(datatype_of(atom_elsewhere()) == first);
     for (int i = 0; i < 100; i++) {
-        const atom in[4] = {[3] = {'c', {1, 2, 3}, i}};
+        const atom in[4] = {[3] = {{1, 2, 3}, 'c', i}};
         atom out[4] = {0};
         CHECK_OK(lad_sendrecv(comm, lad_span(in, 1 + i % 4), 0, lad_raw(out, 1 + i % 4, atom_elsewhere()), 0));
         CHECK(out[3].id == (i % 4 == 3 ? i : 0));

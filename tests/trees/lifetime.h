@@ -5,11 +5,11 @@
 #include <lading.h>
 
 typedef struct {
-    char kind;
     double position[3];
+    char kind;
     int id;
 } atom;
-LAD_STRUCT(atom, kind, position, id);
+LAD_STRUCT(atom, position, kind, id);
 
 /// lad_type_of(atom), as another file sees it.
 const lad_type *atom_elsewhere(void);

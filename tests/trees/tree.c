@@ -60,12 +60,12 @@ static ptrdiff_t draw_distance(uint64_t *seed, ptrdiff_t touching) {
     }
 }
 
-static void draw_list(uint64_t *seed, tree *t) {
+static void draw_list(uint64_t *seed, tree *t, const ptrdiff_t *extents) {
     const bool scattered = draw(seed, 4) == 0;
     t->one_length = draw(seed, 4) == 0;
     ptrdiff_t next = draw(seed, 2) ? 0 : between(seed, -9, 9);
     for (ptrdiff_t i = 0; i < t->count; i++) {
-        const ptrdiff_t unit = t->kind == INDEXED ? 1 : map_extent(&t->children[t->kind == STRUCT ? i : 0]->map);
+        const ptrdiff_t unit = t->kind == INDEXED ? 1 : extents[t->kind == STRUCT ? i : 0];
         t->lengths[i] = i && t->one_length ? t->lengths[0] : (size_t)draw_count(seed, MOST_BLOCKS);
         t->displs[i] = next;
         const ptrdiff_t block = (ptrdiff_t)t->lengths[i] * unit;
@@ -83,8 +83,8 @@ static void draw_subarray(uint64_t *seed, tree *t) {
     }
 }
 
-static void draw_arguments(uint64_t *seed, tree *t) {
-    const ptrdiff_t extent = tree_children(t) ? map_extent(&t->children[0]->map) : 0;
+/// `extents` are the children's.
+static void draw_arguments(uint64_t *seed, tree *t, const ptrdiff_t *extents) {
     if (t->kind != STRUCT) t->count = t->kind == LEAF ? 1 : draw_count(seed, MOST_BLOCKS);
     switch (t->kind) {
     case LEAF: t->leaf = leaf_draw(seed, NULL); break;
@@ -94,15 +94,15 @@ static void draw_arguments(uint64_t *seed, tree *t) {
     case HVECTOR:
         t->count *= draw(seed, 16) ? 1 : between(seed, 2, 24); // long enough for the vector kernels
         t->length = draw(seed, 2) ? 1 : draw_count(seed, MOST_BLOCKS);
-        t->stride = draw_distance(seed, t->length * (t->kind == HVECTOR ? extent : 1));
+        t->stride = draw_distance(seed, t->length * (t->kind == HVECTOR ? extents[0] : 1));
         break;
     case SUBARRAY: draw_subarray(seed, t); break;
     case RESIZED:
         t->lb = draw(seed, 2) ? 0 : between(seed, -20, 20);
-        t->extent = draw_distance(seed, extent);
+        t->extent = draw_distance(seed, extents[0]);
         break;
     case DUP: break;
-    default: draw_list(seed, t); break;
+    default: draw_list(seed, t, extents); break;
     }
 }
 
@@ -115,10 +115,14 @@ static tree *grow(uint64_t *seed, size_t depth) {
     t->kind = depth ? (kind)between(seed, CONTIGUOUS, KINDS - 1) : draw(seed, 12) ? LEAF : OPAQUE;
     if (t->kind == STRUCT) t->count = draw_count(seed, MOST_BLOCKS);
     const ptrdiff_t n = tree_children(t), deepest = n ? between(seed, 0, n - 1) : 0;
-    for (ptrdiff_t i = 0; i < n; i++) t->children[i] = grow(seed, i == deepest ? depth - 1 : draw(seed, 4) / 3);
+    ptrdiff_t extents[MOST_BLOCKS] = {0};
+    for (ptrdiff_t i = 0; i < n; i++) {
+        t->children[i] = grow(seed, i == deepest ? depth - 1 : draw(seed, 4) / 3);
+        extents[i] = map_extent(&t->children[i]->map);
+    }
     // An empty level hides all below it, so it gets harder to draw the further it is from the leaves.
     for (size_t tries = 0; tries < 8; tries++) {
-        draw_arguments(seed, t);
+        draw_arguments(seed, t, extents);
         tree_lay_out(t);
         if (is_small(&t->map) && (t->map.n || tries >= depth / 3)) return t;
     }

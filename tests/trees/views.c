@@ -132,7 +132,7 @@ static void test_absolute_addresses(void) {
     CHECK_INTS(lad_join(ints, 3), 30, 31, 5, 15, 25, 35);
 
     const lad_buf mixed[] = {lad_join(ints, 1), lad_fields(data.bodies, id, kind), lad_slice(data.text, 7)};
-    char packed[MOST_BYTES];
+    char packed[MOST_BYTES] = {0};
     size_t size = 0;
     CHECK_OK(lad_pack(lad_join(mixed, 3), packed, .used = &size));
     CHECK(size == 2 * sizeof(int) + 3 * (2 * sizeof(short) + 1) + 1 && packed[size - 1] == 'H');
