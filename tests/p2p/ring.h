@@ -1,0 +1,85 @@
+/* What the topics share. The ranks form a ring, in which each sends to the next; a single rank sends to itself.
+ * No case relies on MPI to buffer a send. */
+#ifndef TESTS_P2P_RING_H
+#define TESTS_P2P_RING_H
+
+#include "support/job.h"
+
+#include <complex.h>
+
+/* Each returns the number of checks that failed. */
+int test_forms(MPI_Comm all);
+int test_messages(MPI_Comm all);
+int test_vectors(MPI_Comm all);
+int test_plain(MPI_Comm all);
+int test_groups(MPI_Comm all);
+int test_windows(MPI_Comm all);
+int test_accumulate(MPI_Comm all);
+int test_errors(MPI_Comm all);
+
+typedef struct {
+    char before;
+    long double value;
+    char after;
+} wide;
+LAD_STRUCT(wide, before, value, after);
+
+typedef struct {
+    int8_t sign;
+    double complex value;
+} phase;
+LAD_STRUCT(phase, sign, value);
+
+static int next, prev;
+static lad_group sends; ///< completed at the end of each case, so what is sent through it must outlive the case
+
+/// lad_send without waiting.
+#define POST(...) CHECK_OK(lad_send(comm, __VA_ARGS__, .async = &sends))
+
+/// MPICH spins while it waits, so each message takes milliseconds once there are more ranks than cores.
+__attribute__((unused)) static bool messages_are_slow(void) {
+#ifdef MPICH
+    return size > 2;
+#else
+    return false;
+#endif
+}
+
+__attribute__((unused)) static void fill(int *p, size_t n, int first) {
+    for (size_t i = 0; i < n; i++) p[i] = first + (int)i;
+}
+
+__attribute__((unused)) static bool counts_up(const int *p, size_t n, int first) {
+    for (size_t i = 0; i < n; i++)
+        if (p[i] != first + (int)i) return false;
+    return true;
+}
+
+enum { UNTOUCHED = 0x5A };
+
+__attribute__((unused)) static bool untouched(const void *p, size_t bytes) {
+    for (size_t i = 0; i < bytes; i++)
+        if (((const unsigned char *)p)[i] != UNTOUCHED) return false;
+    return true;
+}
+
+typedef void test_case(void);
+
+/// The barrier keeps one case's wildcards from matching the next one's messages.
+__attribute__((unused)) static int run_cases(MPI_Comm all, test_case *const *cases) {
+    comm = all;
+    rank = lad_rank(comm);
+    size = lad_size(comm);
+    next = (rank + 1) % size;
+    prev = (rank + size - 1) % size;
+    for (; *cases; cases++) {
+        (void)snprintf(check_context, sizeof check_context, "rank %d of %d", rank, size);
+        (*cases)();
+        CHECK_OK(lad_wait(&sends));
+        MPI_Barrier(comm);
+    }
+    return check_failures;
+}
+#define RUN_CASES(all, ...) run_cases(all, (test_case *const[]){__VA_ARGS__, NULL})
+
+#endif
