@@ -43,6 +43,12 @@ static bool suits(int op, family f) {
     return f == TRUTH ? op >= LAND && op <= LXOR : op <= (f == REAL ? MAX : PROD);
 }
 
+/// Some libraries get these wrong, and a one-sided call has no way round them.
+static bool may_refuse(int op, const number *n) {
+    if (op == MIN || op == MAX) return n->family == UNSIGNED;
+    return op >= LAND && op <= LXOR && n->type->size >= 4;
+}
+
 static uint64_t model(int op, family f, uint64_t a, uint64_t b) {
     const bool less = f == UNSIGNED ? a < b : (int64_t)a < (int64_t)b;
     const uint64_t results[OPS] = {a + b,    a * b, less ? a : b, less ? b : a, a && b, a || b,
@@ -75,13 +81,13 @@ static void every_operation_on(const number *n) {
         (void)snprintf(check_context, sizeof check_context, "rank %d, %s on %s", rank, ops[op]->name, n->type->name);
         const int at = op * 3 * N;
         const lad_err err = lad_accumulate(win, in, next, at, ops[op]);
-        const bool library_may_be_wrong = n->family == UNSIGNED && (op == MIN || op == MAX);
-        CHECK(suits(op, n->family) ? !err || (library_may_be_wrong && err == LAD_ERR_UNSUPPORTED) : err == LAD_ERR_OP);
+        CHECK(suits(op, n->family) ? !err || (may_refuse(op, n) && err == LAD_ERR_UNSUPPORTED) : err == LAD_ERR_OP);
         CHECK(lad_accumulate(win, in, next, lad_slice(window, lad_step(at + N, at + 3 * N, 2)), ops[op]) == err);
         applied[op] = !err;
     }
     close_window();
 
+    (void)snprintf(check_context, sizeof check_context, "rank %d", rank);
     for (size_t i = 0; i < (size_t)OPS * 3 * N; i++) {
         const int op = (int)(i / N / 3);
         const size_t k = i % (3 * (size_t)N);

@@ -120,8 +120,9 @@ static void window_handler_runs_once(void) {
     MPI_Win_create_errhandler(on_window_error, &handler);
     MPI_Win_set_errhandler(win, handler);
     CHECK(handled_once(lad_put(win, &rank, next, 1), LAD_ERR_INDEX));
-    CHECK(lad_put(win, &rank, next, 0) == LAD_ERR_MPI); // outside any epoch
-    CHECK(handled == 1 && handled_class == MPI_ERR_RMA_SYNC && lad_last_error()->mpi_code != 0);
+    const lad_err err = lad_put(win, &rank, next, 0); // outside any epoch, which MPI need not notice
+    CHECK(handled == (err != LAD_OK));
+    CHECK(!err || (err == LAD_ERR_MPI && handled_class == MPI_ERR_RMA_SYNC && lad_last_error()->mpi_code != 0));
     handled = 0;
     MPI_Errhandler_free(&handler);
     MPI_Win_free(&win);

@@ -197,6 +197,7 @@ static void too_short(void) {
     CHECK_FAILS(lad_recv(comm, room, prev), LAD_ERR_SIZE, "sent 2 int; pass .partial = true");
     CHECK_FAILS(lad_recv(comm, lad_slice(room, lad_step(0, 6, 2)), prev, .status = &status), LAD_ERR_SIZE, "holds 3");
     CHECK(status.error == LAD_ERR_SIZE);
+    memset(room, 0, sizeof room);
     CHECK_OK(lad_recv(comm, room, prev, .partial = true, .status = &status));
     CHECK(status.count == 2);
     CHECK_VALUES(int, room, 1, 2, 0, 0, 0, 0);
