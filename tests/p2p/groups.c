@@ -87,12 +87,13 @@ static void cancelling(void) {
     lad_vec_free(&v);
 }
 
-/// Posts receives of two ints, with ids 1 to 3, for messages of that many.
+/// Posts receives of two ints, with ids 1 to 3, for messages of that many. The sends go first: Open MPI cuts a
+/// rank's message to itself short without an error if the receive is waiting already.
 static void post_misfits(lad_group *group, int got[3][2]) {
     static const int message[] = {7, 8, 9};
     for (int n = 1; n <= 3; n++) {
-        CHECK_OK(lad_recv(comm, lad_span(got[n - 1], 2), prev, .tag = n, .id = n, .async = group));
         POST(lad_span(message, n), next, .tag = n);
+        CHECK_OK(lad_recv(comm, lad_span(got[n - 1], 2), prev, .tag = n, .id = n, .async = group));
     }
 }
 

@@ -7,7 +7,7 @@ enum { OLD = -50000, MOST = 20000 };
 static void receive_with(lad_resize_policy policy, size_t had, size_t arriving, bool background) {
     static int message[MOST];
     const bool refused = policy == LAD_NO_RESIZE && arriving > had;
-    if (background && policy == LAD_NO_RESIZE && (refused || !had)) return; // see test_groups and needs_room
+    if (background && policy == LAD_NO_RESIZE && (refused || !had)) return; // these fail in other ways
     (void)snprintf(check_context, sizeof check_context, "rank %d, policy %d, %zu into %zu, background %d", rank,
                    (int)policy, arriving, had, background);
     lad_vec(int) v = {0};
@@ -50,6 +50,17 @@ static void needs_room(void) {
     v.len = v.cap;
     CHECK_FAILS(lad_recv(comm, &v, prev, .resize = LAD_APPEND, .async = &sends), LAD_ERR_SIZE, "no room");
     CHECK(lad_pending(&sends) == 0);
+    lad_vec_free(&v);
+}
+
+static void longer_than_reserved(void) {
+    static const int three[] = {1, 2, 3};
+    lad_vec(int) v = {0};
+    CHECK_OK(lad_reserve(&v, 2));
+    POST(three, next);
+    CHECK_OK(lad_recv(comm, &v, prev, .async = &sends));
+    CHECK_FAILS(lad_wait(&sends), LAD_ERR_TRUNCATE, "'&v' has room for 2 int");
+    CHECK(v.len == 0);
     lad_vec_free(&v);
 }
 
@@ -121,6 +132,6 @@ static void when_nothing_arrives(void) {
 }
 
 int test_vectors(MPI_Comm all) {
-    return RUN_CASES(all, every_policy, needs_room, replaced_by_a_longer_one, text_ends_in_nul, of_structs,
-                     when_nothing_arrives);
+    return RUN_CASES(all, every_policy, needs_room, longer_than_reserved, replaced_by_a_longer_one, text_ends_in_nul,
+                     of_structs, when_nothing_arrives);
 }

@@ -63,6 +63,21 @@ static void of_structs(void) {
     CHECK(got[0].before == 'c' && got[1].value == rank + 0.5L && got[1].after == 'b');
 }
 
+/// MPICH 4.0 rounds a window's base down to a multiple of 16 bytes.
+static void unaligned_base(void) {
+    _Alignas(16) int cells[12] = {0};
+    const int mine[] = {1, 2};
+    int *base = cells + 1 + rank, got = 0;
+    open_window(lad_span(base, 5));
+    CHECK_OK(lad_put(win, mine, next, 0));
+    CHECK_OK(lad_accumulate(win, mine, next, lad_slice(lad_span(base, 5), lad_step(4, 1, -2)), LAD_SUM));
+    MPI_Win_fence(0, win);
+    CHECK_OK(lad_get(win, &got, next, 1));
+    close_window();
+    CHECK_VALUES(int, base - 1, 0, 1, 2, 2, 0, 1, 0);
+    CHECK(got == 2);
+}
+
 /// Rank r has 2 r elements, so rank 0 has none.
 static void unequal_lengths(void) {
     lad_vec(int) cells = {0};
@@ -86,7 +101,7 @@ static void adopted_and_locked(void) {
         MPI_Win_set_errhandler(win, MPI_ERRORS_RETURN);
         memset(cells, 0, 6 * sizeof *cells);
         CHECK_FAILS(lad_put(win, mine, next, 0), LAD_ERR_COMM, "lad_win_adopt");
-        CHECK_FAILS(lad_win_adopt(comm, lad_span(cells + 1, 2), win), LAD_ERR_BUFFER, "must start at");
+        CHECK_FAILS(lad_win_adopt(comm, lad_span(cells + 2, 2), win), LAD_ERR_BUFFER, "must start at");
         CHECK_FAILS(lad_win_adopt(comm, lad_span(cells, 600), win), LAD_ERR_BUFFER, "end within");
         CHECK_OK(lad_win_adopt(comm, lad_span(cells, 6), win));
         MPI_Barrier(comm);
@@ -136,6 +151,6 @@ static void refused_accesses(void) {
 }
 
 int test_windows(MPI_Comm all) {
-    return RUN_CASES(all, by_index, by_view, reversed_text, of_structs, unequal_lengths, adopted_and_locked,
-                     refused_windows, refused_accesses);
+    return RUN_CASES(all, by_index, by_view, reversed_text, of_structs, unaligned_base, unequal_lengths,
+                     adopted_and_locked, refused_windows, refused_accesses);
 }
