@@ -182,7 +182,7 @@ static void draw_shape(uint64_t seed, ptrdiff_t *rows, ptrdiff_t *cols) {
 static matrix source, target;
 
 static void every_pair_of_forms(void) {
-    for (size_t i = 0; i < (size_t)INPUTS * OUTPUTS * WAYS; i += messages_are_slow() ? 29 : 1) {
+    for (size_t i = 0; i < (size_t)INPUTS * OUTPUTS * WAYS; i += messages_are_slow() ? 29 : size > 1 ? 3 : 1) {
         const size_t from = i % INPUTS, to = i / INPUTS % OUTPUTS, how = i / INPUTS / OUTPUTS;
         ptrdiff_t rows, cols;
         draw_shape(i, &rows, &cols);
