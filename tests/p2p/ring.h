@@ -17,7 +17,7 @@ int test_windows(MPI_Comm all);
 int test_accumulate(MPI_Comm all);
 int test_errors(MPI_Comm all);
 
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): the padding is under test
     char before;
     long double value;
     char after;
