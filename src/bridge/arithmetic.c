@@ -153,5 +153,7 @@ static lad_err fill_leaves(void *context, lad_basic leaf, size_t count) {
 }
 
 void lad_fill_identity(lad_op_code op, const lad_node *element, size_t count, char *out) {
-    lad_node_visit(element, count, fill_leaves, &(cursor){.op = op, .right = out});
+    const size_t size = count * element->size;
+    if (count) lad_node_visit(element, 1, fill_leaves, &(cursor){.op = op, .right = out});
+    for (size_t done = element->size; done < size; done *= 2) memcpy(out + done, out, lad_min_size(done, size - done));
 }

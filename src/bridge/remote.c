@@ -133,6 +133,19 @@ static lad_err accumulate_basic(const lad_remote_access *a, const lad_op *op, la
     return LAD_MPI(MPI_Accumulate(a->origin->base, 1, from, a->rank, disp, 1, to, lad_mpi_ops[op->code], a->win));
 }
 
+/// In chunks, because MPICH's target keeps the size of an accumulate in an int. Each starts at a whole unit.
+static lad_err accumulate_dense(const lad_remote_access *a, const lad_op *op, lad_basic basic) {
+    const size_t item = lad_basics[basic].size, size = a->origin->size, step = item * (size_t)a->disp_unit;
+    const size_t chunk = step * lad_max_size(1, lad_min_size(lad_library.count_limit, (size_t)1 << 28) / step);
+    for (size_t at = 0; at < size; at += chunk) {
+        const int count = (int)(lad_min_size(chunk, size - at) / item);
+        const MPI_Aint disp = (a->target->reach.low + (ptrdiff_t)at) / a->disp_unit;
+        LAD_TRY_MPI(MPI_Accumulate(lad_data_start(a->origin) + at, count, lad_mpi_basics[basic], a->rank, disp, count,
+                                   lad_mpi_basics[basic], lad_mpi_ops[op->code], a->win));
+    }
+    return LAD_OK;
+}
+
 lad_err lad_remote_accumulate(const lad_remote_access *access, const lad_op *op) {
     LAD_REQUIRE(op && op->code > 0 && op->code < LAD_OP_COUNT, LAD_ERR_OP,
                 "MPI can accumulate only with the predefined operations");
@@ -140,12 +153,8 @@ lad_err lad_remote_accumulate(const lad_remote_access *access, const lad_op *op)
     const lad_basic only = access->origin->basic;
     if (access->origin->dense && access->target->dense && access->target->reach.low % access->disp_unit == 0 &&
         access->origin->element->leaf == only && only && only != LAD_CHAR &&
-        verdict_for(op, only) == LAD_NATIVE_RIGHT) {
-        ends e;
-        LAD_TRY(describe(access, &e));
-        return LAD_MPI(MPI_Accumulate(e.origin.address, e.origin.count, e.origin.type, access->rank, e.disp, e.count,
-                                      e.type, lad_mpi_ops[op->code], access->win));
-    }
+        verdict_for(op, only) == LAD_NATIVE_RIGHT)
+        return accumulate_dense(access, op, only);
 
     lad_node *origin, *target;
     LAD_TRY(lad_data_tree(access->origin, access->arena, &origin));
