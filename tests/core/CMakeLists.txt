@@ -18,9 +18,14 @@ foreach(topic ${topics})
   core_test(${topic} ${topic})
 endforeach()
 
+set(views 1500)
+if(CMAKE_CROSSCOMPILING)
+  set(views 300) # emulation is slow
+endif()
 foreach(isa auto generic)
   foreach(kernel auto reference fixed shuffle transpose)
-    core_test(kernels.${isa}.${kernel} kernels ARGS ${isa} ${kernel} ENV LADING_ISA=${isa} LADING_KERNEL=${kernel})
+    core_test(kernels.${isa}.${kernel} kernels ARGS ${isa} ${kernel} ${views}
+              ENV LADING_ISA=${isa} LADING_KERNEL=${kernel})
   endforeach()
 endforeach()
 

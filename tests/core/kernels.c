@@ -1,4 +1,4 @@
-/* Usage: core-kernels ISA KERNEL [VIEWS], with the same values in LADING_ISA and LADING_KERNEL.
+/* Usage: core-kernels ISA KERNEL VIEWS, with the same values in LADING_ISA and LADING_KERNEL.
  * Packs and unpacks random views between guard pages, and compares every byte with the naive account. */
 #include "expect.h"
 #include "views.h"
@@ -103,9 +103,9 @@ static tally expect_kernel(const char *kernel, const char *isa, const char *sett
 }
 
 int main(int argc, char **argv) {
-    if (argc < 3) return 2;
+    if (argc != 4) return 2;
     const char *isa = strcmp(argv[1], "auto") == 0 ? best_isa() : argv[1], *setting = argv[2];
-    const size_t views = argc > 3 ? strtoul(argv[3], NULL, 10) : 1500;
+    const size_t views = strtoul(argv[3], NULL, 10);
     tally kernels[] = {{"reference", strcmp(setting, "reference") == 0, 0},
                        expect_kernel("fixed", isa, setting),
                        expect_kernel("shuffle", isa, setting),
