@@ -28,7 +28,7 @@ static bool packs_portably(lad_buf b, literal l) { return packs_to(b, true, l.by
 #define CHECK_EXTERNAL_AS(type, T, value, digits)                        \
     do {                                                                 \
         const T given = value;                                           \
-        T back = (T)!given;                                              \
+        T back = (T)(given == 0);                                        \
         const literal l = hex(digits, type_details(type).portable_size); \
         CHECK(packs_portably(lad_typed(&given, 1, type), l));            \
         CHECK_OK(unpack(l, lad_typed(&back, 1, type)));                  \

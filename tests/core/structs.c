@@ -121,7 +121,7 @@ static void test_builtins(void) {
 
 static void test_type_of(void) {
     const volatile short qualified = 0;
-    float grid[2][3] = {{0}}, (*rows)[3] = grid;
+    float grid[2][3] = {{0}}, (*rows)[3] = NULL;
     lad_vec(atom) atoms = {0};
     int evaluated = 0;
     CHECK(lad_type_of(qualified) == &lad_builtin_short);
