@@ -15,7 +15,12 @@ run: setup
 test: setup-all
 	@set -e; for mpi in $(MPIS); do tools/build $$mpi; (cd build/$$mpi && ctest --output-on-failure); done
 
+bench: setup-all
+	@tools/setup g++ libboost-serialization-dev valgrind
+	@set -e; for mpi in $(MPIS); do bench/run $$mpi; done
+
 setup:
+
 	@tools/setup compiler cmake mpi libjson-c-dev
 
 setup-all:

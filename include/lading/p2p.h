@@ -68,6 +68,10 @@ lad_err lad_probe(MPI_Comm comm, int from, lad_status *status, const lad_probe_o
 /// How many whole elements of `type` the message holds.
 size_t lad_status_count(const lad_status *status, const lad_type *type);
 
+/// Local. One line on the path and the kernels that a buffer takes, or on what is wrong with it.
+/// It lasts until this thread's next lad_explain.
+const char *lad_explain(const lad_buf *b);
+
 /// Blocking calls for `count` neighbouring elements, which the macros use to spare the lad_buf and the options.
 lad_err lad_send_flat(MPI_Comm comm, const void *in, size_t count, const lad_type *type, int to, int tag,
                       const char *site);
@@ -79,6 +83,7 @@ LAD_END_
 #if LAD_MACROS_
 #include "detail/p2p.h"
 
+#define lad_explain(b) (lad_explain)(LAD_IN_(b))
 #define lad_send(...) LAD_SEND_(#__VA_ARGS__, __VA_ARGS__)
 #define lad_recv(...) LAD_RECV_(#__VA_ARGS__, __VA_ARGS__)
 #define lad_sendrecv(...) LAD_SENDRECV_(#__VA_ARGS__, __VA_ARGS__)

@@ -64,7 +64,8 @@ static lad_err measure(const schema_memo *s, lad_class *c) {
     c->flat = !c->referenced;
     c->least = c->node->leaf ? c->node->portable_size : c->referenced;
     c->most = c->node->leaf ? c->least : c->least * LAD_LONGEST_VARINT;
-    for (const lad_member *m = c->members; m != c->members + c->nmembers; m++) {
+    for (size_t k = 0; k < c->nmembers; k++) {
+        const lad_member *m = &c->members[k];
         const bool inside = m->kind == LAD_FIELD_PLAIN;
         if (inside) LAD_TRY(measure(s, classes_of(s)[m->class->index]));
         c->flat &= inside && m->class->flat;

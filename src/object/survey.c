@@ -55,7 +55,9 @@ static lad_err list_block(lad_survey *s, const lad_class *referenced, char *bloc
 static lad_err visit_reference(lad_survey *s, const lad_class *class, char *target) {
     uintptr_t old;
     if (!target) return LAD_OK;
-    LAD_TRY(add_mark(s, class, target, POINTED | VISITED, &old));
+    // A pointer to a pointer always gets a label, or in JSON the inner one's null, $id or $ref would pass for its own.
+    const bool to_pointer = lad_is_wrapper(class) && class->members->kind > LAD_FIELD_VEC;
+    LAD_TRY(add_mark(s, class, target, POINTED | VISITED | (to_pointer ? POINTED_AGAIN : 0), &old));
     if (old & VISITED) return LAD_OK;
     LAD_TRY(add_room(s, class, 1));
     LAD_TRY(list_block(s, class, target));

@@ -29,7 +29,7 @@
     __typeof__(T) *t##0 = (void *)4096;                                                             \
     LAD_PEEL1_(t##0, t##1) LAD_PEEL1_(t##1, t##2) LAD_PEEL1_(t##2, t##3) LAD_PEEL1_(t##3, t##4)     \
     LAD_PEEL1_(t##4, t##5) LAD_PEEL1_(t##5, t##6) LAD_PEEL1_(t##6, t##7) LAD_PEEL1_(t##7, t##8)     \
-    typedef __typeof__(*t##8) t##E;
+    typedef __typeof__(*t##8) t##E __attribute__((unused));
 #define LAD_PEEL1_(from, to) __typeof__(LAD_IF_(LAD_IS_ARRAY_(*from), *from, from)[0]) *to = (void *)4096;
 
 /* After LAD_PEEL_: the number of array levels, and the length of each (1 past the last). */

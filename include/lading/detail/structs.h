@@ -58,7 +58,7 @@
     }                                                                                                          \
     _Pragma("GCC diagnostic pop")                                                                              \
     LAD_DESCRIBE_(T, LAD_UNWRAP_ members, .length = LAD_NAMED_(lad_length_, T))
-#define LAD_LOCAL_(unused, i, entry)                                                                           \
+#define LAD_LOCAL_(ignored, i, entry)                                                                          \
     __extension__ __attribute__((unused)) __auto_type LAD_ENTRY_NAME_(entry) = lad_self->LAD_ENTRY_NAME_(entry);
 #define LAD_LENGTH_(unused, i, entry) LAD_APPLY_(LAD_LENGTH2_, LAD_TUPLE_(entry))
 #define LAD_LENGTH2_(KIND, f, length) KIND##_IF_COUNTED_(if (lad_offset == offsetof(lad_T, f)) return LAD_INT_(length);)
