@@ -73,10 +73,11 @@ size_t lad_status_count(const lad_status *status, const lad_type *type);
 const char *lad_explain(const lad_buf *b);
 
 /// Blocking calls for `count` neighbouring elements, which the macros use to spare the lad_buf and the options.
+/// `beyond` is as in lad_buf.
 lad_err lad_send_flat(MPI_Comm comm, const void *in, size_t count, const lad_type *type, int to, int tag,
-                      const char *site);
-lad_err lad_recv_flat(MPI_Comm comm, void *out, size_t count, const lad_type *type, int from, int tag,
-                      const char *site);
+                      const char *site, size_t beyond);
+lad_err lad_recv_flat(MPI_Comm comm, void *out, size_t count, const lad_type *type, int from, int tag, const char *site,
+                      size_t beyond);
 
 LAD_END_
 

@@ -290,21 +290,24 @@ size_t lad_status_count(const lad_status *status, const lad_type *type) {
 
 /* The short paths. Anything unusual, and every failure, goes to the path above. */
 
-static bool is_short(MPI_Comm comm, const void *data, size_t count, const lad_type *type, int peer, int tag) {
+static bool is_short(MPI_Comm comm, const void *data, size_t count, const lad_type *type, int peer, int tag,
+                     size_t beyond) {
     return (unsigned)tag < atomic_load_explicit(&lad_library.flat_tags, memory_order_acquire) &&
-           (unsigned)peer < lad_library.world_size && count <= lad_library.count_limit && data &&
+           (unsigned)peer < lad_library.world_size && count <= lad_library.count_limit && count <= beyond - 1 && data &&
            comm != MPI_COMM_NULL && lad_mpi_basics[type->basic] != MPI_DATATYPE_NULL;
 }
 
 __attribute__((noinline)) static lad_err send_generally(MPI_Comm comm, const void *in, size_t count,
-                                                        const lad_type *type, int to, int tag, const char *site) {
-    const lad_buf b = lad_span_of(in, count, type);
+                                                        const lad_type *type, int to, int tag, const char *site,
+                                                        size_t beyond) {
+    const lad_buf b = lad_span_of(in, count, type, beyond);
     return lad_send(comm, &b, to, &(lad_send_opts){sizeof(lad_send_opts), site, .tag = tag});
 }
 
 lad_err lad_send_flat(MPI_Comm comm, const void *in, size_t count, const lad_type *type, int to, int tag,
-                      const char *site) {
-    if (!is_short(comm, in, count, type, to, tag)) return send_generally(comm, in, count, type, to, tag, site);
+                      const char *site, size_t beyond) {
+    if (!is_short(comm, in, count, type, to, tag, beyond))
+        return send_generally(comm, in, count, type, to, tag, site, beyond);
     const lad_err err = LAD_MPI(MPI_Send(in, (int)count, lad_mpi_basics[type->basic], to, tag, comm));
     return err ? lad_raise(err, comm, site, "lad_send") : LAD_OK;
 }
@@ -324,18 +327,18 @@ static lad_err describe_bad_receive(lad_task *task) {
 }
 
 __attribute__((noinline)) static lad_err receive_generally(MPI_Comm comm, void *out, size_t count, const lad_type *type,
-                                                           int from, int tag, const char *site,
+                                                           int from, int tag, const char *site, size_t beyond,
                                                            const MPI_Status *replay) {
-    const lad_buf b = lad_span_of(out, count, type);
+    const lad_buf b = lad_span_of(out, count, type, beyond);
     return lad_run(
         &(lad_call){"lad_recv", site, comm, .out = &b, .out_arg = 1, .from = from, .recv_tag = tag, .replay = replay},
         replay ? describe_bad_receive : describe_receive);
 }
 
-lad_err lad_recv_flat(MPI_Comm comm, void *out, size_t count, const lad_type *type, int from, int tag,
-                      const char *site) {
-    if (!is_short(comm, out, count, type, from, tag) || count * type->size >= PROBE_FROM)
-        return receive_generally(comm, out, count, type, from, tag, site, NULL);
+lad_err lad_recv_flat(MPI_Comm comm, void *out, size_t count, const lad_type *type, int from, int tag, const char *site,
+                      size_t beyond) {
+    if (!is_short(comm, out, count, type, from, tag, beyond) || count * type->size >= PROBE_FROM)
+        return receive_generally(comm, out, count, type, from, tag, site, beyond, NULL);
     const MPI_Datatype datatype = lad_mpi_basics[type->basic];
     MPI_Status status;
     int received = 0;
@@ -346,5 +349,5 @@ lad_err lad_recv_flat(MPI_Comm comm, void *out, size_t count, const lad_type *ty
         if (received == (int)count) return LAD_OK;
     }
     status.MPI_ERROR = code;
-    return receive_generally(comm, out, count, type, from, tag, site, &status);
+    return receive_generally(comm, out, count, type, from, tag, site, beyond, &status);
 }

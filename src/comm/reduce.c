@@ -142,7 +142,7 @@ static bool is_short(MPI_Comm comm, const char *in, const char *out, size_t coun
 __attribute__((noinline)) static lad_err reduce_generally(const char *name, MPI_Comm comm, const void *in, void *out,
                                                           size_t count, const lad_type *type, const lad_op *op,
                                                           const char *site) {
-    const lad_buf from = lad_span_of(in, count, type), to = lad_span_of(out, count, type);
+    const lad_buf from = lad_span_of(in, count, type, 0), to = lad_span_of(out, count, type, 0);
     return run_rootless(name, LAD_ALLREDUCE, comm, &from, &to, op,
                         &(lad_allreduce_opts){.size = sizeof(lad_allreduce_opts), .site = site});
 }

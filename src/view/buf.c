@@ -82,7 +82,11 @@ static lad_buf span_of(const void *p, ptrdiff_t count, const lad_type *type, uin
                      .shape = {(size_t)count}};
 }
 
-lad_buf lad_span_of(const void *p, size_t count, const lad_type *type) { return span_of(p, (ptrdiff_t)count, type, 0); }
+lad_buf lad_span_of(const void *p, size_t count, const lad_type *type, size_t beyond) {
+    lad_buf b = span_of(p, (ptrdiff_t)count, type, 0);
+    b.beyond = beyond;
+    return b;
+}
 
 lad_buf lad_raw(const void *p, ptrdiff_t count, const lad_type *type) { return span_of(p, count, type, LAD_BUF_RAW_); }
 

@@ -12,7 +12,7 @@ enum { LAD_BUF_LIST = LAD_BUF_JOIN_ | LAD_BUF_BUCKETS_ };
 lad_buf lad_bad_buf(lad_err code, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
 
 /// What the macro lad_span makes of a pointer to elements.
-lad_buf lad_span_of(const void *p, size_t count, const lad_type *type);
+lad_buf lad_span_of(const void *p, size_t count, const lad_type *type, size_t beyond);
 
 static inline bool lad_buf_is_bad(const lad_buf *b) { return b->flags & LAD_BUF_ERROR_; }
 

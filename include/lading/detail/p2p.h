@@ -7,13 +7,15 @@
 
 LAD_INLINE_ lad_err lad_send_(MPI_Comm lad_comm, lad_buf lad_in, int lad_to, const lad_send_opts *lad_o) {
     if (LAD_IS_FLAT_(lad_in, LAD_BUF_CONST_) && !lad_o->async && !lad_o->plan && !lad_o->synchronous && !lad_o->plain)
-        return lad_send_flat(lad_comm, lad_in.data, lad_in.count, lad_in.type, lad_to, lad_o->tag, lad_o->site);
+        return lad_send_flat(lad_comm, lad_in.data, lad_in.count, lad_in.type, lad_to, lad_o->tag, lad_o->site,
+                             lad_in.beyond);
     return (lad_send)(lad_comm, (const lad_buf[]){lad_in}, lad_to, (const lad_send_opts[]){*lad_o});
 }
 
 LAD_INLINE_ lad_err lad_recv_(MPI_Comm lad_comm, lad_buf lad_out, int lad_from, const lad_recv_opts *lad_o) {
     if (LAD_IS_FLAT_(lad_out, 0) && !lad_o->async && !lad_o->plan && !lad_o->status && !lad_o->partial)
-        return lad_recv_flat(lad_comm, lad_out.data, lad_out.count, lad_out.type, lad_from, lad_o->tag, lad_o->site);
+        return lad_recv_flat(lad_comm, lad_out.data, lad_out.count, lad_out.type, lad_from, lad_o->tag, lad_o->site,
+                             lad_out.beyond);
     return (lad_recv)(lad_comm, (const lad_buf[]){lad_out}, lad_from, (const lad_recv_opts[]){*lad_o});
 }
 

@@ -155,7 +155,7 @@ enum { lad_mark_ };
 #define LAD_INT_ITEM_(unused, i, n) LAD_INT_(n),
 
 /* True if the buffer is one run of whole elements in ordinary memory: the calls' inline test for their short path. */
-#define LAD_IS_FLAT_(b, allowed) (!((b).flags & ~(uint32_t)(allowed)) && (b).count <= (b).beyond - 1)
+#define LAD_IS_FLAT_(b, allowed) (!((b).flags & ~(uint32_t)(allowed)))
 
 // clang-format on
 

@@ -1,0 +1,161 @@
+#include "measure.h"
+
+#include "race.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+typedef struct {
+    const layout *layout;
+    int size, rank;
+    instance from, to; ///< the same while transfers are timed, so that each sends what the last one wrote
+    size_t bytes, span;
+    char *packed;
+    MPI_Datatype type;
+    lad_plan sending, receiving;
+} subject;
+
+static void pack_by_datatype(void *context) {
+    const subject *s = context;
+    MPI_Pack(s->from.memory, 1, s->type, s->packed, (int)s->bytes, &(int){0}, MPI_COMM_WORLD);
+    MPI_Unpack(s->packed, (int)s->bytes, &(int){0}, s->to.memory, 1, s->type, MPI_COMM_WORLD);
+}
+
+static void pack_by_hand(void *context) {
+    const subject *s = context;
+    s->layout->pack[s->size](s->from.memory, s->from.indices, s->packed);
+    s->layout->unpack[s->size](s->to.memory, s->to.indices, s->packed);
+}
+
+static void pack_by_lading(void *context) {
+    subject *s = context;
+    lad_pack(s->layout->view(&s->from), lad_span(s->packed, s->bytes));
+    lad_unpack(lad_span(s->packed, s->bytes), s->layout->view(&s->to));
+}
+
+static void pack_by_memcpy(void *context) {
+    const subject *s = context;
+    memcpy(s->packed, s->from.memory, s->bytes);
+    memcpy(s->to.memory, s->packed, s->bytes);
+}
+
+/* Each of these is a round trip: rank 0 sends and then receives, and rank 1 does the reverse. */
+
+static void send_by_datatype(void *context) {
+    const subject *s = context;
+    for (int turn = 0; turn < 2; turn++) {
+        if (turn == s->rank)
+            MPI_Send(s->from.memory, 1, s->type, !s->rank, 0, MPI_COMM_WORLD);
+        else
+            MPI_Recv(s->to.memory, 1, s->type, !s->rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+}
+
+static void send_by_hand(void *context) {
+    const subject *s = context;
+    for (int turn = 0; turn < 2; turn++) {
+        if (turn == s->rank) {
+            s->layout->pack[s->size](s->from.memory, s->from.indices, s->packed);
+            MPI_Send(s->packed, (int)s->bytes, MPI_BYTE, !s->rank, 0, MPI_COMM_WORLD);
+        } else {
+            MPI_Recv(s->packed, (int)s->bytes, MPI_BYTE, !s->rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+            s->layout->unpack[s->size](s->to.memory, s->to.indices, s->packed);
+        }
+    }
+}
+
+static void send_by_lading(void *context) {
+    subject *s = context;
+    for (int turn = 0; turn < 2; turn++) {
+        if (turn == s->rank)
+            lad_send(MPI_COMM_WORLD, s->layout->view(&s->from), !s->rank);
+        else
+            lad_recv(MPI_COMM_WORLD, s->layout->view(&s->to), !s->rank);
+    }
+}
+
+static void send_by_plan(void *context) {
+    subject *s = context;
+    for (int turn = 0; turn < 2; turn++) {
+        lad_plan *plan = turn == s->rank ? &s->sending : &s->receiving;
+        lad_start(plan);
+        lad_wait(plan);
+    }
+}
+
+static void make_plans(subject *s) {
+    lad_send(MPI_COMM_WORLD, s->layout->view(&s->from), !s->rank, .plan = &s->sending);
+    lad_recv(MPI_COMM_WORLD, s->layout->view(&s->to), !s->rank, .plan = &s->receiving);
+    for (int turn = 0; turn < 2; turn++) lad_commit(MPI_COMM_WORLD, turn == s->rank ? &s->sending : &s->receiving);
+}
+
+static void free_plans(subject *s) {
+    for (int turn = 0; turn < 2; turn++) lad_plan_free(turn == s->rank ? &s->sending : &s->receiving);
+}
+
+/// Both ranks hold the same source, so every contender must leave in the target what the hand loop does.
+static void verify(subject *s, int n, contender *const *contenders) {
+    char *expected = filled(s->span, 0);
+    memset(s->to.memory, 0, s->span);
+    pack_by_hand(s);
+    memcpy(expected, s->to.memory, s->span);
+    for (int k = 0; k < n; k++) {
+        memset(s->to.memory, 0, s->span);
+        memset(s->packed, 0, s->bytes);
+        contenders[k](s);
+        require(memcmp(expected, s->to.memory, s->span) == 0, s->layout->title);
+    }
+    free(expected);
+}
+
+/// Rank 1 sleeps meanwhile, and leaves the caches and the memory bus to rank 0.
+static void rest_until_all_are_here(void) {
+    MPI_Request request;
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    for (int done = 0; !done; nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL))
+        MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+}
+
+measurement measure(const layout *l, int size, bool with_packing) {
+    static contender *const packers[WAYS] = {pack_by_datatype, pack_by_hand, pack_by_lading, pack_by_memcpy};
+    static contender *const senders[WAYS] = {send_by_datatype, send_by_hand, send_by_lading, send_by_plan};
+    const int n = l->n[size], rounds = size == LARGE ? 5 : 21;
+    int *indices = filled((size_t)n * sizeof *indices, 7);
+    for (int i = 0; i < n; i++) indices[i] = SPARSITY * i + (indices[i] >> 13 & (SPARSITY - 1));
+
+    subject s = {.layout = l,
+                 .size = size,
+                 .rank = lad_rank(MPI_COMM_WORLD),
+                 .from = {.indices = indices, .n = n, .m = l->m[size]}};
+    s.type = l->datatype(&s.from, &s.span);
+    MPI_Type_commit(&s.type);
+    s.to = s.from;
+    s.from.memory = filled(s.span, 1);
+    s.to.memory = filled(s.span, 2);
+    s.bytes = lad_packed_size(l->view(&s.from));
+    s.packed = filled(s.bytes, 3);
+    measurement result = {.bytes = s.bytes, .kernel = lad_kernel_name(l->view(&s.from))};
+
+    if (with_packing && s.rank == 0) {
+        verify(&s, BY_MEMCPY, packers);
+        race(MPI_COMM_SELF, rounds, WAYS, packers, &s, result.packing);
+    }
+    rest_until_all_are_here();
+
+    make_plans(&s);
+    verify(&s, WAYS, senders);
+    free_plans(&s);
+    free(s.to.memory);
+    s.to = s.from;
+    make_plans(&s);
+    race(MPI_COMM_WORLD, rounds, WAYS, senders, &s, result.transfer);
+    for (int k = 0; k < WAYS; k++) result.transfer[k] /= 2;
+    free_plans(&s);
+
+    MPI_Type_free(&s.type);
+    free(s.from.memory);
+    free(s.packed);
+    free(indices);
+    return result;
+}
