@@ -1,0 +1,26 @@
+add_library(collective-store OBJECT store.c)
+target_compile_options(collective-store PRIVATE ${LADING_USER_WARNINGS})
+target_link_libraries(collective-store PRIVATE lading::lading)
+set_target_properties(collective-store PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
+
+foreach(topic exchanges reductions operations cases refusals large)
+  lading_program(collective-${topic} lading ${topic}.c)
+endforeach()
+
+# MPICH spins while it waits, so only Open MPI can run far more ranks than there are cores.
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES MPI::MPI_C)
+check_symbol_exists(OPEN_MPI mpi.h LADING_ON_OPEN_MPI)
+if(LADING_ON_OPEN_MPI)
+  set(many 16)
+endif()
+
+foreach(matrix exchanges reductions)
+  target_link_libraries(collective-${matrix} PRIVATE collective-store)
+  lading_mpi_test(collective.${matrix} collective-${matrix} RANKS 1 2 3 4 5 ${many})
+  lading_mpi_test(collective.${matrix}.low-limit collective-${matrix} RANKS 1 2 3 ENV LADING_COUNT_LIMIT=16)
+endforeach()
+lading_mpi_test(collective.operations collective-operations RANKS 1 2 3)
+lading_mpi_test(collective.cases collective-cases RANKS 1 3 ${many})
+lading_mpi_test(collective.refusals collective-refusals RANKS 3)
+lading_mpi_test(collective.large.low-limit collective-large RANKS 2 ARGS 13 ENV LADING_COUNT_LIMIT=16)
