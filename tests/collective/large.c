@@ -1,5 +1,5 @@
 /* Messages, blocks and displacements of more than 2^31 elements, on 2 ranks and in under 12 GiB.
- * Usage: PROGRAM [POWER], for 2^POWER instead. */
+ * Usage: PROGRAM [POWER [TEST]], for 2^POWER instead, and to start at that test. */
 #include "support/job.h"
 
 #include <stdlib.h>
@@ -36,7 +36,12 @@ static void make_pattern(void) {
 }
 
 /// Zeroes the output by giving its memory back.
-static void clear_output(void) { out = map(out, 2 * n, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1); }
+static void clear_output(void) {
+    out = map(out, 2 * n, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+#ifdef MADV_HUGEPAGE
+    (void)madvise(out, 2 * n, MADV_HUGEPAGE); // otherwise page faults take most of the time
+#endif
+}
 
 static bool holds(size_t at, const uint8_t *expected, size_t count) { return memcmp(out + at, expected, count) == 0; }
 
@@ -206,7 +211,11 @@ static void test_one_sided(void) {
     CHECK_OK(lad_win_free(&win));
 }
 
+static const char *skip_to;
+
 static void run(const char *name, void (*test)(void)) {
+    if (skip_to && strcmp(name, skip_to) != 0) return;
+    skip_to = NULL;
     clear_output();
     CHECK_OK(lad_barrier(comm)); // both ranks have given their memory back
     const double start = lad_wtime();
@@ -221,6 +230,7 @@ int main(int argc, char **argv) {
     if (size != 2) MPI_Abort(comm, 1);
     other = 1 - rank;
     n = ((size_t)1 << (argc > 1 ? strtoul(argv[1], NULL, 10) : 31)) + 3 * ROW;
+    skip_to = argc > 2 ? argv[2] : NULL;
     make_pattern();
     RUN(send_into_a_vector);
     RUN(sendrecv);
@@ -243,5 +253,6 @@ int main(int argc, char **argv) {
     RUN(exscan);
     RUN(reduce_scatter);
     RUN(one_sided);
+    CHECK(!skip_to);
     return job_end();
 }

@@ -124,7 +124,7 @@ static void test_communicators(void) {
     REFUSED(lad_gatherv(inter, in, &vec), LAD_ERR_COMM, "intercommunicator");
     REFUSED(lad_alltoall(inter, in, out, .async = &pending), LAD_ERR_COMM, "intercommunicator");
     REFUSED(lad_allreduce(inter, in, out, LAD_SUM), LAD_ERR_COMM, "intercommunicator");
-    REFUSED(lad_shuffle(inter, &rank, lad_value(0), &vec, .sparse = true), LAD_ERR_COMM, "intercommunicator");
+    REFUSED(lad_shuffle(inter, in, in, &vec, .sparse = true), LAD_ERR_COMM, "intercommunicator");
     CHECK(lad_sum(inter, 1) == 0 && strstr(lad_last_error()->message, "lad_sum"));
     MPI_Comm_free(&inter);
     MPI_Comm_free(&half);
@@ -155,7 +155,7 @@ static void test_late_refusals_take_part(void) {
     check_late_refusal(lad_alltoallv(comm, block, room), LAD_ERR_SIZE, "150000 int arrive");
     check_late_refusal(lad_alltoallv(comm, block, room, .sparse = true), LAD_ERR_SIZE, "150000 int arrive");
     check_late_refusal(lad_neighbor_allgatherv(ring, one, room), LAD_ERR_SIZE, "100000 int arrive");
-    check_late_refusal(lad_shuffle(comm, &rank, lad_value(1), room), LAD_ERR_SIZE, "3 int arrive");
+    check_late_refusal(lad_shuffle(comm, &rank, lad_span(ones, 1), room), LAD_ERR_SIZE, "3 int arrive");
     const lad_buf b = rank == 0 ? one : room;
     check_late_refusal(lad_bcastv(comm, b), LAD_ERR_SIZE, "50000 int arrive");
 }
