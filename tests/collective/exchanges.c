@@ -64,7 +64,7 @@ static void prepare_input(trial *t, const exchange *x) {
     const bool split = splits_input(x->pattern);
     in->n = split ? x->peers.targets : 1;
     for (size_t i = 0; i < in->n; i++) in->counts[i] = block_length(t, x, rank, i);
-    const division how = split && x->varying && !x->even ? PARTS + draw(&t->own, 2) : UNDIVIDED;
+    const division how = split && x->varying && !x->even ? draw_parts(t) : UNDIVIDED;
     lay_out(t, in, how, x->pattern == BCAST && !x->varying ? VECTOR : LAYOUTS);
     for (size_t i = 0; i < in->n; i++) fill_block(t, in, i, i);
 }
@@ -75,7 +75,7 @@ static void lay_out_arrivals(trial *t, const exchange *x) {
     const bool one_block = x->pattern == BCAST || x->pattern == SCATTER, holds_input = x->in_place && !one_block;
     division how = UNDIVIDED;
     if (x->varying && x->pattern != BCAST)
-        how = holds_input || (x->known && !one_block) ? PARTS + draw(&t->own, 2) : draw(&t->own, PARTS_AT + 1);
+        how = holds_input || (x->known && !one_block) ? draw_parts(t) : (division)draw(&t->own, PARTS_AT + 1);
 
     // A neighbour that does not exist keeps its place, unless the senders' counts decide the places.
     side *out = &t->out;
@@ -170,7 +170,7 @@ static void expect_shuffled(trial *t) {
     for (int from = 0; from < size; from++)
         for (size_t k = 0; k < items_of(t, from); k++)
             if (destination(t, from, k) == rank) t->out.counts[from] = ++t->arriving[from];
-    lay_out_output(t, draw(&t->own, PARTS_AT + 1), true);
+    lay_out_output(t, (division)draw(&t->own, PARTS_AT + 1), true);
     for (int from = 0; from < size; from++)
         for (size_t k = 0, at = t->out.displs[from]; k < items_of(t, from); k++)
             if (destination(t, from, k) == rank) store_expect(t->out.store, at++, block_id(t, from, 0, k));

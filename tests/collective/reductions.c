@@ -28,7 +28,7 @@ static size_t prepare_input(trial *t, kind call, layout limit) {
     const bool divided = call == REDUCE_SCATTER && one_in(&t->shared, 2);
     in->n = call == REDUCE_SCATTER ? (size_t)size : 1;
     for (size_t i = 0; i < in->n; i++) in->counts[i] = hash(t->number, divided ? i : 0, 0) % t->scale;
-    lay_out(t, in, divided ? PARTS + draw(&t->own, 2) : UNDIVIDED, limit);
+    lay_out(t, in, divided ? draw_parts(t) : UNDIVIDED, limit);
 
     size_t start = 0;
     for (size_t i = 0, whole = 0; i < in->n; i++) {
@@ -61,7 +61,7 @@ static lad_err start(trial *t) {
     const bool receives = call != REDUCE || rank == t->root;
     const int ranks = call == SCAN ? rank + 1 : call == EXSCAN ? rank : size;
     const bool left_alone = !ranks && op != LAD_SUM;
-    sharing how = one_in(&t->shared, 3) ? IN_PLACE + draw(&t->shared, 2) : APART;
+    sharing how = one_in(&t->shared, 3) ? (sharing)(IN_PLACE + draw(&t->shared, 2)) : APART;
     if (how == SAME_TWICE && call == REDUCE_SCATTER) how = IN_PLACE;
     const size_t first = prepare_input(t, call, how && call == REDUCE_SCATTER ? VECTOR : LAYOUTS);
     if (how) t->out.buf = t->in.buf;

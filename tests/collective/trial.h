@@ -53,6 +53,8 @@ static void name_trial(const trial *t) {
                    t->number, t->call, t->e->name, t->group ? "background" : "now", t->root);
 }
 
+static division draw_parts(trial *t) { return one_in(&t->own, 2) ? PARTS : PARTS_AT; }
+
 /// Places the blocks one after another; or for PARTS_AT, out of order and with holes.
 static void place_blocks(trial *t, side *s, division how) {
     const size_t start = how == PARTS_AT && s->n ? draw(&t->own, s->n) : 0;
