@@ -36,7 +36,7 @@ static void test_displacements_grow_a_vector(MPI_Comm two) {
     const uint64_t displs[2] = {5, 0};
     const int mine[2] = {10 * rank + 1, 10 * rank + 2};
     lad_vec(int) all = {0};
-    CHECK_OK(lad_allgatherv(two, lad_span(mine, counts[rank]), lad_parts_at(&all, counts, displs)));
+    CHECK_OK(lad_allgatherv(two, lad_span(mine, 2 - rank), lad_parts_at(&all, counts, displs)));
     if (CHECK(all.len == 7)) CHECK_VALUES(int, all.data, 11, 0, 0, 0, 0, 1, 2);
     lad_vec_free(&all);
 }

@@ -34,7 +34,7 @@ static exchange draw_exchange(trial *t, pattern p, bool varying) {
     x.sparse = p == ALLTOALL && one_in(&t->shared, 3);
     if (p == BCAST || x.sparse) t->group = NULL;
     x.known = p != BCAST && !x.sparse && (t->group || one_in(&t->shared, 3));
-    x.large = x.known && (one_in(&t->shared, 4) || getenv("LADING_COUNT_LIMIT"));
+    x.large = x.known && (one_in(&t->shared, 4) || limit_is_low());
     x.even = (p == SCATTER || (p == ALLTOALL && !x.in_place)) && one_in(&t->shared, 4);
     return x;
 }

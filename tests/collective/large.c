@@ -17,7 +17,7 @@ static const uint8_t *data_of(int r) { return pattern + r * SHIFT; }
 
 static uint8_t *map(void *at, size_t bytes, int flags, int file) {
     void *p = mmap(at, bytes, PROT_READ | PROT_WRITE, flags | (at ? MAP_FIXED : 0), file, 0);
-    if (p == MAP_FAILED) abort();
+    if (!p || p == MAP_FAILED) abort();
     return p;
 }
 

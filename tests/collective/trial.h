@@ -25,9 +25,9 @@ typedef struct {
     const char *call;
     uint64_t shared, own; ///< seeds: the same on all ranks, and this rank's
     const element *e;
-    size_t scale; ///< blocks are shorter than this
-    int root;
+    size_t scale;     ///< blocks are shorter than this
     lad_group *group; ///< NULL to run now
+    int root;
     lad_resize_policy resize;
     side in, out;
     bool returns_blocks;
@@ -36,6 +36,8 @@ typedef struct {
 } trial;
 
 static lad_group pending;
+
+static bool limit_is_low(void) { return getenv("LADING_COUNT_LIMIT") != NULL; }
 
 static bool one_in(uint64_t *seed, size_t n) { return draw(seed, n) == 0; }
 
@@ -110,7 +112,8 @@ static void judge(trial *t) {
 }
 
 static void begin_trial(trial *t, size_t number) {
-    static const size_t scales[] = {2, 4, 4, 7, 7, 7, 40, 40, 1500};
+    // The longest blocks make a sender wait for its receiver; under a low limit they would be hundreds of chunks.
+    const size_t scales[] = {2, 4, 4, 7, 7, 7, 40, 40, limit_is_low() ? 70 : 1500};
     *t = (trial){.number = number, .shared = number, .own = hash(number, (size_t)rank, 0)};
     t->in.buf = t->out.buf = rubbish();
     t->e = elements[draw(&t->shared, ELEMENTS)];
