@@ -54,7 +54,7 @@ static void test_send_into_a_vector(void) {
     lad_vec(uint8_t) got = {0};
     lad_status status = {0};
     CHECK_OK(rank == 0 ? lad_send(comm, MINE(n), 1) : lad_recv(comm, &got, 0, .status = &status));
-    CHECK(rank == 0 || (status.count == n && got.len == n && memcmp(got.data, data_of(0), n) == 0));
+    CHECK(rank == 0 || (status.count == n && got.len == n && got.data && memcmp(got.data, data_of(0), n) == 0));
     lad_vec_free(&got);
 }
 
