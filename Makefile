@@ -4,9 +4,10 @@ MPI ?= $(shell tools/mpi first)
 MPIS ?= $(shell tools/mpi all)
 INPUT ?=
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+SANITIZE = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 export INPUT JOBS
 
-.PHONY: run test bench setup setup-all lint format clean
+.PHONY: run test test-checked test-sanitized bench setup setup-all lint format clean
 
 run: setup
 	@tools/build $(MPI) wordcount heat bench-quick
@@ -14,6 +15,16 @@ run: setup
 
 test: setup-all
 	@set -e; for mpi in $(MPIS); do tools/build $$mpi; (cd build/$$mpi && ctest --output-on-failure); done
+
+# The tests that run on MPI once more, with the cross-rank checks on: they must raise no false alarm.
+test-checked: setup-all
+	@set -e; for mpi in $(MPIS); do tools/build $$mpi; \
+	    (cd build/$$mpi && LADING_CHECK=1 ctest --output-on-failure -L mpi -E '^(check|trees)[.]'); done
+
+test-sanitized: setup-all
+	@tools/build $(MPI)-sanitized -DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=$(SANITIZE)"
+	@cd build/$(MPI)-sanitized && ctest --output-on-failure -LE mpi -E '^compile[.]'
+	@cd build/$(MPI)-sanitized && ASAN_OPTIONS=detect_leaks=0 ctest --output-on-failure -L mpi -E '[.](4|5|6|16)$$'
 
 bench: setup-all
 	@tools/setup g++ libboost-serialization-dev valgrind
@@ -24,10 +35,10 @@ setup:
 	@tools/setup compiler cmake mpi libjson-c-dev
 
 setup-all:
-	@tools/setup compiler cmake mpi both-mpis pkg-config libjson-c-dev
+	@tools/setup compiler cmake mpi both-mpis pkg-config libjson-c-dev python3-mpi4py
 
 lint:
-	@tools/setup compiler cmake both-mpis libjson-c-dev lint
+	@tools/setup compiler cmake both-mpis libjson-c-dev g++ libboost-serialization-dev lint
 	@tools/lint
 
 format:

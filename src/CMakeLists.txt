@@ -16,6 +16,13 @@ function(lading_library target alias)
     $<$<BOOL:${LADING_WERROR}>:-Werror>)
 endfunction()
 
+# GCC copies and clears structs such as lad_buf with `rep` instructions, which take longer to start than memcpy to end.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-mstringop-strategy=libcall LADING_HAS_STRINGOP_STRATEGY)
+if(LADING_HAS_STRINGOP_STRATEGY AND CMAKE_C_COMPILER_ID STREQUAL GNU )
+  add_compile_options(-mstringop-strategy=libcall)
+endif()
+
 lading_library(lading-core core base type view pack object)
 target_link_libraries(lading-core PRIVATE Threads::Threads m)
 target_sources(lading-core PRIVATE

@@ -72,12 +72,16 @@ size_t lad_status_count(const lad_status *status, const lad_type *type);
 /// It lasts until this thread's next lad_explain.
 const char *lad_explain(const lad_buf *b);
 
-/// Blocking calls for `count` neighbouring elements, which the macros use to spare the lad_buf and the options.
-/// `beyond` is as in lad_buf.
-lad_err lad_send_flat(MPI_Comm comm, const void *in, size_t count, const lad_type *type, int to, int tag,
-                      const char *site, size_t beyond);
-lad_err lad_recv_flat(MPI_Comm comm, void *out, size_t count, const lad_type *type, int from, int tag, const char *site,
-                      size_t beyond);
+/* For the macros: blocking calls on `count` neighbouring elements, which spare the lad_buf and the options.
+ * The first two need memory that is not NULL, and a communicator. `beyond` is as in lad_buf. */
+lad_err lad_send_flat_(MPI_Comm comm, const void *in, size_t count, int to, int tag, const lad_type *type,
+                       const char *site);
+lad_err lad_recv_flat_(MPI_Comm comm, void *out, size_t count, int from, int tag, const lad_type *type,
+                       const char *site);
+lad_err lad_send_span_(MPI_Comm comm, const void *in, size_t count, int to, int tag, const lad_type *type,
+                       const char *site, size_t beyond);
+lad_err lad_recv_span_(MPI_Comm comm, void *out, size_t count, int from, int tag, const lad_type *type,
+                       const char *site, size_t beyond);
 
 LAD_END_
 

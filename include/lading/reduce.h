@@ -66,8 +66,8 @@ lad_err lad_reduce_scatter(MPI_Comm comm, const lad_buf *in, const lad_buf *out,
                            const lad_allreduce_opts *opts);
 
 /// A blocking lad_allreduce of `count` neighbouring elements, which the macros use to spare the lad_bufs.
-lad_err lad_allreduce_flat(MPI_Comm comm, const void *in, void *out, size_t count, const lad_type *type,
-                           const lad_op *op, const char *site);
+lad_err lad_allreduce_flat_(MPI_Comm comm, const void *in, void *out, size_t count, const lad_type *type,
+                            const lad_op *op, const char *site);
 
 /// lad_sum and its kin: reduces one value into *out, which is zeroed after a failure, and returns `out`.
 void *lad_fold(MPI_Comm comm, const void *in, void *out, const lad_type *type, const lad_op *op, const char *site);

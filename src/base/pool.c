@@ -51,6 +51,7 @@ void lad_pool_give(void *block, size_t size) {
         return;
     }
     pthread_mutex_lock(&lock);
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not follow memmove, and sees one block freed twice
     while (idle_count == MOST_BLOCKS || idle_bytes > limit - size) free(remove_idle(0));
     idle[idle_count].memory = block;
     idle[idle_count++].size = size;
@@ -67,6 +68,7 @@ size_t lad_pool_idle_bytes(void) {
 
 void lad_pool_drain(void) {
     pthread_mutex_lock(&lock);
-    while (idle_count) free(remove_idle(idle_count - 1));
+    for (size_t i = 0; i < idle_count; i++) free(idle[i].memory);
+    idle_count = idle_bytes = 0;
     pthread_mutex_unlock(&lock);
 }

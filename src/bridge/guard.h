@@ -14,7 +14,7 @@ typedef enum { LAD_OUTSIDE, LAD_INSIDE, LAD_CAUGHT } lad_guard_state;
 extern _Thread_local lad_guard_state lad_guard __attribute__((tls_model("initial-exec")));
 
 /// Sets the last error from an MPI code, and returns Lading's.
-lad_err lad_mpi_failure(int mpi_code) __attribute__((cold));
+lad_err lad_mpi_failure(int mpi_code);
 
 static inline lad_err lad_mpi_result(int mpi_code) {
     if (__builtin_expect(mpi_code != MPI_SUCCESS, 0)) {
@@ -41,7 +41,7 @@ lad_err lad_guard_comm(MPI_Comm comm);
 
 /// Adds the call to the last error's message, and follows the communicator's or the window's error handler.
 /// Where there is none, because MPI is not running, it prints the message and exits.
-lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *call) __attribute__((cold));
-lad_err lad_raise_on_window(lad_err code, MPI_Win win, const char *site, const char *call) __attribute__((cold));
+lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *call);
+lad_err lad_raise_on_window(lad_err code, MPI_Win win, const char *site, const char *call);
 
 #endif

@@ -34,6 +34,17 @@ bool lad_prefers_datatype(const lad_data *data);
 /// Whether a receive with a struct datatype could fail on this data if Lading packed it.
 bool lad_must_send_datatype(const lad_data *data);
 
+/// lad_message_size for a message below 2 GiB. It is on the path of the smallest messages.
+static inline size_t lad_quick_size(const MPI_Status *status) {
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION <= 5
+    return status->_ucount; // part of its ABI
+#else
+    int size = 0;
+    MPI_Get_count(status, MPI_BYTE, &size);
+    return (size_t)size;
+#endif
+}
+
 /// The size of a probed or received message.
 lad_err lad_message_size(const MPI_Status *status, size_t *size);
 

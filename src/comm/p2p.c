@@ -86,9 +86,9 @@ lad_err lad_check_message_size(const lad_task *task) {
         (task->arrived < out->size && (task->call.partial || task->status.source == MPI_PROC_NULL)))
         return LAD_OK;
     const bool too_long = task->arrived > out->size;
-    return LAD_FAIL(too_long ? LAD_ERR_TRUNCATE : LAD_ERR_SIZE, "%s holds %s, but rank %d sent %s%s", LAD_NAME(out),
-                    lad_amount(out, out->size).text, task->status.source, lad_amount(out, task->arrived).text,
-                    too_long ? "" : "; pass .partial = true to accept less");
+    return LAD_FAIL(too_long ? LAD_ERR_TRUNCATE : LAD_ERR_SIZE, "%s %s %s, but rank %d sent %s%s", LAD_NAME(out),
+                    out->vec ? "has room for" : "holds", lad_amount(out, out->size).text, task->status.source,
+                    lad_amount(out, task->arrived).text, too_long ? "" : "; pass .partial = true to accept less");
 }
 
 static lad_err read_status(lad_task *task, const MPI_Status *status) {
@@ -290,24 +290,22 @@ size_t lad_status_count(const lad_status *status, const lad_type *type) {
 
 /* The short paths. Anything unusual, and every failure, goes to the path above. */
 
-static bool is_short(MPI_Comm comm, const void *data, size_t count, const lad_type *type, int peer, int tag,
-                     size_t beyond) {
-    return (unsigned)tag < atomic_load_explicit(&lad_library.flat_tags, memory_order_acquire) &&
-           (unsigned)peer < lad_library.world_size && count <= lad_library.count_limit && count <= beyond - 1 && data &&
-           comm != MPI_COMM_NULL && lad_mpi_basics[type->basic] != MPI_DATATYPE_NULL;
+static inline bool is_short(size_t count, const lad_type *type, int peer, int tag) {
+    return __builtin_expect((unsigned)tag < atomic_load_explicit(&lad_library.flat_tags, memory_order_acquire) &&
+                                (unsigned)peer < lad_library.world_size && count <= lad_library.count_limit &&
+                                lad_mpi_basics[type->basic] != MPI_DATATYPE_NULL,
+                            1);
 }
 
-__attribute__((noinline)) static lad_err send_generally(MPI_Comm comm, const void *in, size_t count,
-                                                        const lad_type *type, int to, int tag, const char *site,
-                                                        size_t beyond) {
+__attribute__((noinline)) lad_err lad_send_span_(MPI_Comm comm, const void *in, size_t count, int to, int tag,
+                                                 const lad_type *type, const char *site, size_t beyond) {
     const lad_buf b = lad_span_of(in, count, type, beyond);
     return lad_send(comm, &b, to, &(lad_send_opts){sizeof(lad_send_opts), site, .tag = tag});
 }
 
-lad_err lad_send_flat(MPI_Comm comm, const void *in, size_t count, const lad_type *type, int to, int tag,
-                      const char *site, size_t beyond) {
-    if (!is_short(comm, in, count, type, to, tag, beyond))
-        return send_generally(comm, in, count, type, to, tag, site, beyond);
+lad_err lad_send_flat_(MPI_Comm comm, const void *in, size_t count, int to, int tag, const lad_type *type,
+                       const char *site) {
+    if (!is_short(count, type, to, tag)) return lad_send_span_(comm, in, count, to, tag, type, site, 0);
     const lad_err err = LAD_MPI(MPI_Send(in, (int)count, lad_mpi_basics[type->basic], to, tag, comm));
     return err ? lad_raise(err, comm, site, "lad_send") : LAD_OK;
 }
@@ -326,28 +324,26 @@ static lad_err describe_bad_receive(lad_task *task) {
     return LAD_OK;
 }
 
-__attribute__((noinline)) static lad_err receive_generally(MPI_Comm comm, void *out, size_t count, const lad_type *type,
-                                                           int from, int tag, const char *site, size_t beyond,
-                                                           const MPI_Status *replay) {
-    const lad_buf b = lad_span_of(out, count, type, beyond);
+static lad_err receive_span(MPI_Comm comm, lad_buf out, int from, int tag, const char *site, const MPI_Status *replay) {
     return lad_run(
-        &(lad_call){"lad_recv", site, comm, .out = &b, .out_arg = 1, .from = from, .recv_tag = tag, .replay = replay},
+        &(lad_call){"lad_recv", site, comm, .out = &out, .out_arg = 1, .from = from, .recv_tag = tag, .replay = replay},
         replay ? describe_bad_receive : describe_receive);
 }
 
-lad_err lad_recv_flat(MPI_Comm comm, void *out, size_t count, const lad_type *type, int from, int tag, const char *site,
-                      size_t beyond) {
-    if (!is_short(comm, out, count, type, from, tag, beyond) || count * type->size >= PROBE_FROM)
-        return receive_generally(comm, out, count, type, from, tag, site, beyond, NULL);
-    const MPI_Datatype datatype = lad_mpi_basics[type->basic];
+__attribute__((noinline)) lad_err lad_recv_span_(MPI_Comm comm, void *out, size_t count, int from, int tag,
+                                                 const lad_type *type, const char *site, size_t beyond) {
+    return receive_span(comm, lad_span_of(out, count, type, beyond), from, tag, site, NULL);
+}
+
+lad_err lad_recv_flat_(MPI_Comm comm, void *out, size_t count, int from, int tag, const lad_type *type,
+                       const char *site) {
+    if (!is_short(count, type, from, tag) || count * type->size >= PROBE_FROM)
+        return lad_recv_span_(comm, out, count, from, tag, type, site, 0);
+    MPI_Datatype datatype = lad_mpi_basics[type->basic];
     MPI_Status status;
-    int received = 0;
     lad_guard = LAD_INSIDE;
     const int code = MPI_Recv(out, (int)count, datatype, from, tag, comm, &status);
-    if (lad_mpi_result(code) == LAD_OK) {
-        MPI_Get_count(&status, datatype, &received);
-        if (received == (int)count) return LAD_OK;
-    }
+    if (lad_mpi_result(code) == LAD_OK && lad_quick_size(&status) == count * type->size) return LAD_OK;
     status.MPI_ERROR = code;
-    return receive_generally(comm, out, count, type, from, tag, site, beyond, &status);
+    return receive_span(comm, lad_span_of(out, count, type, 0), from, tag, site, &status);
 }

@@ -46,7 +46,8 @@ static lad_err reduce_and_scatter(lad_task *task, const lad_reduction *how, bool
     task->arrived = shares->size[task->posts.rank]; // in place, the share goes to the start of the whole
     if (!in_place || task->out.data.vec) LAD_TRY(lad_size_output(task, task->arrived, 1, NULL));
     LAD_TRY(lad_stage_output(task, false));
-    for (size_t i = 0; lad_checking() && i < shares->n; i++) task->terms.shares += lad_hash_block(i, shares->size[i]);
+    for (size_t i = 0; lad_checking() && i < shares->n; i++)
+        task->terms.shares += lad_hash_block((uint64_t)how->unit->size << 32 | i, shares->size[i]);
     LAD_TRY(lad_agree(task));
     return lad_post_reduce_scatter(&task->posts, how, task->in.wire, task->out.wire, shares->size);
 }
@@ -71,7 +72,7 @@ static lad_err describe_reduction(lad_task *task) {
     task->terms = (lad_terms){.in_place = in_place && call->kind != LAD_REDUCE,
                               .has_block = call->kind != LAD_REDUCE_SCATTER,
                               .block = task->in.data.size,
-                              .shares = task->in.data.size ? how.unit->size : 0};
+                              .shares = task->in.data.size && call->kind != LAD_REDUCE_SCATTER ? how.unit->size : 0};
     if (call->kind == LAD_REDUCE_SCATTER) return reduce_and_scatter(task, &how, in_place);
 
     // Only MPI_Allreduce is given MPI_IN_PLACE; the other kinds copy the input anyway.
@@ -155,8 +156,8 @@ static inline lad_err reduce_flat(const char *name, MPI_Comm comm, const void *i
     return err ? lad_raise(err, comm, site, name) : LAD_OK;
 }
 
-lad_err lad_allreduce_flat(MPI_Comm comm, const void *in, void *out, size_t count, const lad_type *type,
-                           const lad_op *op, const char *site) {
+lad_err lad_allreduce_flat_(MPI_Comm comm, const void *in, void *out, size_t count, const lad_type *type,
+                            const lad_op *op, const char *site) {
     return reduce_flat("lad_allreduce", comm, in, out, count, type, op, site);
 }
 

@@ -25,7 +25,8 @@ static lad_err read_ranks(lad_task *task, routing *r) {
     LAD_REQUIRE(list.count == r->rows, LAD_ERR_SIZE, "%s has %zu ranks, but %s has %zu items", lad_arg_name(arg).text,
                 list.count, LAD_NAME(&task->in.data), r->rows);
     r->bucket = list.data;
-    if (lad_ints_width(&list) == sizeof(int) && lad_ints_find_outside(&list, r->nbuckets) == list.count) return LAD_OK;
+    if (list.data && lad_ints_width(&list) == sizeof(int) && lad_ints_find_outside(&list, r->nbuckets) == list.count)
+        return LAD_OK;
 
     int *ranks = lad_arena_alloc(&task->arena, r->rows, sizeof *ranks);
     LAD_GOT(r->bucket = ranks);

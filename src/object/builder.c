@@ -61,8 +61,8 @@ lad_err lad_builder_link(lad_builder *b, uint64_t label, const lad_class *class,
 }
 
 lad_err lad_builder_resolve(lad_builder *b) {
-    for (size_t i = 0; i < b->links.len; i++) {
-        const lad_work *link = (const lad_work *)(void *)b->links.data + i;
+    for (; b->resolved < b->links.len; b->resolved++) {
+        const lad_work *link = (const lad_work *)(void *)b->links.data + b->resolved;
         const uintptr_t found = lad_map_get(&b->labelled, link->count);
         LAD_REQUIRE(found, LAD_ERR_FORMAT, "nothing has the id %zu, which a reference names", link->count);
         const lad_work *target = (const lad_work *)(void *)b->targets.data + (found - 1);

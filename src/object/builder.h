@@ -12,6 +12,7 @@ typedef struct {
     lad_map labelled;    ///< label -> position in `targets`, from 1
     lad_any_vec targets; ///< lad_work: a class and an address
     lad_any_vec links;   ///< lad_work: a class, the pointer to set, and its label
+    size_t resolved;     ///< links set so far; after a failure, the next is the bad one
 } lad_builder;
 
 /// The draft starts as a copy of the root, without its pointers.

@@ -90,7 +90,7 @@ lad_err lad_graph_check_list(const lad_graph *graph, size_t n, bool write) {
 
 lad_err lad_graph_encode_each(const lad_graph *graph, size_t n, lad_any_vec *bytes, size_t *sizes) {
     char *elements = graph->root.kind == LAD_FIELD_VEC ? lad_load_pointer(graph->base) : graph->base;
-    for (size_t i = 0, end; i < n; i++) {
+    for (size_t i = 0, end = 0; i < n; i++) {
         const lad_graph one = element_of(graph, elements, i);
         LAD_TRY(lad_graph_encode(&one, bytes, bytes->len, &end));
         sizes[i] = end - bytes->len;

@@ -60,12 +60,12 @@ static void add_indexed_loop(lad_form *form, lad_ints index, ptrdiff_t stride) {
 
 /// Adds a part after the n that are there, joining runs that touch, and returns the new number.
 static size_t append_part(lad_part *parts, size_t n, ptrdiff_t offset, size_t size, const lad_form *inner) {
-    lad_part *last = n ? &parts[n - 1] : NULL;
-    if (last && !inner && !last->inner && last->offset + (ptrdiff_t)last->size == offset) {
-        last->size += size;
+    const lad_part last = n ? parts[n - 1] : (lad_part){0};
+    if (n && !inner && !last.inner && last.offset + (ptrdiff_t)last.size == offset) {
+        parts[n - 1].size += size;
         return n;
     }
-    parts[n] = (lad_part){offset, last ? last->start + last->size : 0, size, inner};
+    parts[n] = (lad_part){offset, last.start + last.size, size, inner};
     return n + 1;
 }
 

@@ -54,11 +54,12 @@ static int segments_by_tag(const void *a, const void *b) {
 
 static lad_phrase tag_phrase(int tag) { return tag < 0 ? lad_phrase_of("a halo") : lad_phrase_of("tag %d", tag); }
 
-/// Either may be NULL.
+/// Fails for a send or a receive that has no partner, or for one of each. Both may be NULL.
 static lad_err unmatched(const offer *send, const lad_message *receive, int sender, int receiver) {
-    if (!receive)
+    if (send && !receive)
         return LAD_FAIL(LAD_ERR_MISMATCH, "rank %d sends %s at %s, but rank %d has no receive for it", sender,
                         tag_phrase(send->tag).text, send->place.text, receiver);
+    if (!receive) return LAD_OK;
     if (!send)
         return LAD_FAIL(LAD_ERR_MISMATCH, "rank %d receives %s at %s, but rank %d has no send for it", receiver,
                         tag_phrase(receive->tag).text, lad_site_place(receive->site).text, sender);
@@ -98,7 +99,7 @@ static lad_err match_stream(lad_arena *arena, int rank, lad_stream *stream, offe
             LAD_TRY(check_pair(&offers[i++], sorted[k++].message, rank));
         }
     }
-    if (lone_send || lone_receive) return unmatched(lone_send, lone_receive, stream->peer, rank);
+    LAD_TRY(unmatched(lone_send, lone_receive, stream->peer, rank));
     for (size_t i = 0; i < n; i++) stream->segments[offers[i].number] = sorted[i];
     stream->mailbox_offset = offers->mailbox_offset;
     return LAD_OK;

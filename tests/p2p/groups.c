@@ -69,12 +69,12 @@ static void cancelling(void) {
     lad_group group = {0};
     lad_vec(int) v = {0};
     lad_status status[4];
-    int kept[3] = {1, 2, 3}, matched = 0, late = 0;
+    int kept[3] = {1, 2, 3}, spare[3], matched = 0, late = 0;
     CHECK_OK(lad_push(&v, 8));
     CHECK_OK(lad_recv(comm, &matched, rank, .tag = 1, .status = &status[0], .async = &group));
     CHECK_OK(lad_recv(comm, lad_slice(kept, lad_step(0, 3, 2)), prev, .status = &status[1], .async = &group));
     CHECK_OK(lad_recv(comm, &v, MPI_ANY_SOURCE, .status = &status[2], .async = &group));
-    CHECK_OK(lad_sendrecv(comm, lad_value(6), rank, kept, prev, .send_tag = 2, .status = &status[3], .async = &group));
+    CHECK_OK(lad_sendrecv(comm, lad_value(6), rank, spare, prev, .send_tag = 2, .status = &status[3], .async = &group));
     CHECK_OK(lad_send(comm, lad_value(5), rank, .tag = 1, .synchronous = true));
 
     CHECK_OK(lad_cancel(&group));

@@ -15,7 +15,7 @@ static void exchange(names n, bool lading_sends, bool background) {
     lad_group *group = background ? &sends : NULL;
     if (lading_sends) {
         MPI_Irecv(n.data, n.count, n.type, prev, 2, comm, &request);
-        CHECK_OK(lad_send(comm, n.view, next, .tag = 2, .async = group));
+        CHECK_OK(lad_send(comm, n.view, next, .tag = 2, .async = group, .plain = true));
     } else {
         MPI_Isend(n.data, n.count, n.type, next, 2, comm, &request);
         CHECK_OK(lad_recv(comm, n.view, prev, .tag = 2, .async = group));

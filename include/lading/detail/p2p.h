@@ -5,17 +5,20 @@
 /* For a plain array these tests fold at compile time, and neither struct is ever built.
  * The copies keep the originals' addresses from escaping, which would prevent that. */
 
+#define LAD_CALL_FLAT_(flat, span, b, peer)                                             \
+    ((b).data && (b).count <= (b).beyond - 1 && lad_comm != MPI_COMM_NULL               \
+         ? flat(lad_comm, (b).data, (b).count, peer, lad_o->tag, (b).type, lad_o->site) \
+         : span(lad_comm, (b).data, (b).count, peer, lad_o->tag, (b).type, lad_o->site, (b).beyond))
+
 LAD_INLINE_ lad_err lad_send_(MPI_Comm lad_comm, lad_buf lad_in, int lad_to, const lad_send_opts *lad_o) {
     if (LAD_IS_FLAT_(lad_in, LAD_BUF_CONST_) && !lad_o->async && !lad_o->plan && !lad_o->synchronous && !lad_o->plain)
-        return lad_send_flat(lad_comm, lad_in.data, lad_in.count, lad_in.type, lad_to, lad_o->tag, lad_o->site,
-                             lad_in.beyond);
+        return LAD_CALL_FLAT_(lad_send_flat_, lad_send_span_, lad_in, lad_to);
     return (lad_send)(lad_comm, (const lad_buf[]){lad_in}, lad_to, (const lad_send_opts[]){*lad_o});
 }
 
 LAD_INLINE_ lad_err lad_recv_(MPI_Comm lad_comm, lad_buf lad_out, int lad_from, const lad_recv_opts *lad_o) {
     if (LAD_IS_FLAT_(lad_out, 0) && !lad_o->async && !lad_o->plan && !lad_o->status && !lad_o->partial)
-        return lad_recv_flat(lad_comm, lad_out.data, lad_out.count, lad_out.type, lad_from, lad_o->tag, lad_o->site,
-                             lad_out.beyond);
+        return LAD_CALL_FLAT_(lad_recv_flat_, lad_recv_span_, lad_out, lad_from);
     return (lad_recv)(lad_comm, (const lad_buf[]){lad_out}, lad_from, (const lad_recv_opts[]){*lad_o});
 }
 

@@ -8,7 +8,8 @@ LAD_INLINE_ lad_err lad_allreduce_(MPI_Comm lad_comm, lad_buf lad_in, lad_buf la
     if (LAD_IS_FLAT_(lad_in, LAD_BUF_CONST_) && LAD_IS_FLAT_(lad_out, 0) && lad_in.type == lad_out.type &&
         lad_in.count == lad_out.count && lad_in.count <= lad_in.beyond - 1 && lad_out.count <= lad_out.beyond - 1 &&
         !lad_o->async)
-        return lad_allreduce_flat(lad_comm, lad_in.data, lad_out.data, lad_in.count, lad_in.type, lad_how, lad_o->site);
+        return lad_allreduce_flat_(lad_comm, lad_in.data, lad_out.data, lad_in.count, lad_in.type, lad_how,
+                                   lad_o->site);
     return (lad_allreduce)(lad_comm, (const lad_buf[]){lad_in}, (const lad_buf[]){lad_out}, lad_how,
                            (const lad_allreduce_opts[]){*lad_o});
 }

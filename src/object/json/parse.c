@@ -27,11 +27,21 @@ size_t lad_utf8_prefix(const char *text, size_t size) {
     return i;
 }
 
+/// A JSON object as the scan saw it.
+typedef struct {
+    size_t at, keys;
+    size_t outer; ///< the object around it, as in scanner.current
+} braces;
+
 typedef struct {
     const char *text;
-    size_t size, at, keys;
+    size_t size, at;
     lad_any_vec copy;
+    lad_any_vec objects; ///< braces, in the order that they open
+    size_t current;      ///< the innermost open one, from 1
 } scanner;
+
+static braces *object_at(const scanner *s, size_t i) { return (braces *)(void *)s->objects.data + i; }
 
 static char peek(const scanner *s) { return (char)(s->at < s->size ? s->text[s->at] : '\0'); }
 
@@ -93,18 +103,41 @@ static lad_err scan_string(scanner *s) {
     return LAD_OK;
 }
 
+static lad_err count_keys(scanner *s) {
+    if (peek(s) == '{') {
+        braces *opened = lad_vec_extend(&s->objects, 1, sizeof *opened);
+        LAD_GOT(opened);
+        *opened = (braces){s->at, 0, s->current};
+        s->current = s->objects.len;
+    } else if (s->current) {
+        braces *open = object_at(s, s->current - 1);
+        open->keys += peek(s) == ':';
+        if (peek(s) == '}') s->current = open->outer;
+    }
+    return LAD_OK;
+}
+
+static bool is_trailing_comma(scanner ahead) {
+    if (!accept(&ahead, ",")) return false;
+    while (accept(&ahead, " \t\r\n")) {
+    }
+    return accept(&ahead, "]}");
+}
+
 static lad_err scan_token(scanner *s, int *depth, bool *is_integer) {
+    LAD_REQUIRE(peek(s) != ',' || !is_trailing_comma(*s), LAD_ERR_FORMAT, "JSON allows no comma after the last item");
     if (accept(s, " \t\r\n,") || accept_word(s, "true") || accept_word(s, "false") || accept_word(s, "null"))
         return LAD_OK;
     if (accept(s, "\"")) return scan_string(s);
     if (peek(s) == '-' || (peek(s) >= '0' && peek(s) <= '9')) return scan_number(s, is_integer);
-    s->keys += peek(s) == ':';
+    LAD_TRY(count_keys(s));
     *depth += (peek(s) == '[' || peek(s) == '{') - (peek(s) == ']' || peek(s) == '}');
     LAD_REQUIRE(*depth <= LAD_MAX_JSON_DEPTH, LAD_ERR_LIMIT, "JSON nests at most %d deep", LAD_MAX_JSON_DEPTH);
     LAD_REQUIRE(accept(s, ":[]{}"), LAD_ERR_FORMAT, "this is not JSON%s",
-                peek(s) == '/' || peek(s) == '#' ? ", which has no comments"
-                : peek(s) == '\''                ? ", whose strings are in double quotes"
-                                                 : "");
+                peek(s) == '/' || peek(s) == '#'   ? ", which has no comments"
+                : peek(s) == '\''                  ? ", whose strings are in double quotes"
+                : peek(s) == 'N' || peek(s) == 'I' ? "; write \"NaN\" and \"Infinity\" in quotes"
+                                                   : "");
     return LAD_OK;
 }
 
@@ -123,16 +156,20 @@ static lad_err scan(scanner *s, size_t enough) {
     return LAD_OK;
 }
 
-static size_t count_keys(json_object *tree) {
-    size_t keys = 0;
+/// Walks the tree's objects in the scan's order, up to the first from which json-c has dropped a key.
+static lad_err check_keys(scanner *s, json_object *tree, size_t *next) {
     for (size_t i = 0; json_object_is_type(tree, json_type_array) && i < json_object_array_length(tree); i++)
-        keys += count_keys(json_object_array_get_idx(tree, i));
-    if (!json_object_is_type(tree, json_type_object)) return keys;
+        LAD_TRY(check_keys(s, json_object_array_get_idx(tree, i), next));
+    if (!json_object_is_type(tree, json_type_object)) return LAD_OK;
+    const braces *scanned = object_at(s, (*next)++);
+    s->at = scanned->at;
+    LAD_REQUIRE((size_t)json_object_object_length(tree) == scanned->keys, LAD_ERR_FORMAT,
+                "this object has the same key twice");
     const struct json_object_iterator end = json_object_iter_end(tree);
     for (struct json_object_iterator i = json_object_iter_begin(tree); !json_object_iter_equal(&i, &end);
          json_object_iter_next(&i))
-        keys += 1 + count_keys(json_object_iter_peek_value(&i));
-    return keys;
+        LAD_TRY(check_keys(s, json_object_iter_peek_value(&i), next));
+    return LAD_OK;
 }
 
 static lad_err parse_copy(scanner *s, size_t start, json_object **tree) {
@@ -147,9 +184,9 @@ static lad_err parse_copy(scanner *s, size_t start, json_object **tree) {
     const enum json_tokener_error error = json_tokener_get_error(tokener);
     const size_t stopped = json_tokener_get_parse_end(tokener);
     json_tokener_free(tokener);
-    if (error == json_tokener_success) return LAD_OK;
+    if (error == json_tokener_success) return check_keys(s, *tree, &(size_t){0});
     s->at = start; // scan again, to find that place in the original
-    s->copy.len = 0;
+    s->copy.len = s->objects.len = s->current = 0;
     LAD_TRY(scan(s, stopped));
     return LAD_FAIL(LAD_ERR_FORMAT, "%s", json_tokener_error_desc(error));
 }
@@ -171,9 +208,8 @@ lad_err lad_json_parse(const char *text, size_t size, json_object **tree) {
     *tree = NULL;
     const lad_err err = parse(&s, tree);
     lad_vec_free(&s.copy);
-    if (!err)
-        return count_keys(*tree) == s.keys ? LAD_OK
-                                           : LAD_FAIL(LAD_ERR_FORMAT, "some JSON object has the same key twice");
+    lad_vec_free(&s.objects);
+    if (!err) return LAD_OK;
     size_t line = 1, column = 1;
     for (size_t i = 0; i < s.at; i++) {
         line += text[i] == '\n';

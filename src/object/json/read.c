@@ -11,7 +11,8 @@ typedef struct step {
 typedef struct {
     lad_builder *builder;
     json_object *tree;
-    bool located; ///< the last error has its path
+    bool located;           ///< the last error has its path
+    lad_any_vec references; ///< json_object *: where each of the builder's links was read
 } reader;
 
 static void print_path(lad_text *text, const step *path) {
@@ -158,7 +159,12 @@ static lad_err get_reference(reader *r, const step *path, json_object *value, co
     LAD_TRY(get_label(value, "$ref", &label, &refers));
     LAD_REQUIRE(!refers || json_object_object_length(value) == 1, LAD_ERR_FORMAT,
                 "$ref must be the only key of its object");
-    if (refers) return lad_builder_link(r->builder, label, m->class, slot);
+    if (refers) {
+        json_object **noted = lad_vec_extend(&r->references, 1, sizeof(json_object *));
+        LAD_GOT(noted);
+        *noted = value;
+        return lad_builder_link(r->builder, label, m->class, slot);
+    }
     char *target = lad_builder_allocate(r->builder, m, slot, 1);
     LAD_GOT(target);
     memset(target, 0, m->class->size); // for missing keys
@@ -200,11 +206,25 @@ static lad_err get_member(reader *r, const step *path, json_object *value, char 
     return at_path(r, path, get_axes(r, path, value, m, 0, owner + m->offset, m->count, count));
 }
 
+/// Gives the error the path of `wanted`, if that lies in `value`.
+static void locate(reader *r, const step *path, json_object *value, const json_object *wanted, lad_err err) {
+    if (value == wanted) at_path(r, path, err);
+    for (size_t i = 0; json_object_is_type(value, json_type_array) && i < json_object_array_length(value); i++)
+        locate(r, &(step){path, NULL, i}, json_object_array_get_idx(value, i), wanted, err);
+    if (!json_object_is_type(value, json_type_object)) return;
+    const struct json_object_iterator end = json_object_iter_end(value);
+    for (struct json_object_iterator i = json_object_iter_begin(value); !json_object_iter_equal(&i, &end);
+         json_object_iter_next(&i))
+        locate(r, &(step){path, json_object_iter_peek_name(&i), 0}, json_object_iter_peek_value(&i), wanted, err);
+}
+
 static lad_err read_tree(void *context) {
     reader *r = context;
     size_t count;
     LAD_TRY(get_member(r, NULL, r->tree, r->builder->draft, &r->builder->graph->root, &count));
-    return lad_builder_resolve(r->builder);
+    const lad_err err = lad_builder_resolve(r->builder);
+    if (err) locate(r, NULL, r->tree, ((json_object **)(void *)r->references.data)[r->builder->resolved], err);
+    return err;
 }
 
 lad_err lad_json_read(lad_builder *builder, const char *text, size_t size) {
@@ -212,5 +232,6 @@ lad_err lad_json_read(lad_builder *builder, const char *text, size_t size) {
     lad_err err = lad_json_parse(text, size, &r.tree);
     if (!err) err = lad_in_c_locale(read_tree, &r);
     json_object_put(r.tree);
+    lad_vec_free(&r.references);
     return err;
 }
