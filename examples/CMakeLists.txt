@@ -17,4 +17,10 @@ foreach(example wordcount search)
   endforeach()
 endforeach()
 
+if(JSON_C_FOUND)
+  lading_program(config lading config.c)
+  lading_mpi_test(example.config config RANKS 1 3 ARGS ${CMAKE_CURRENT_SOURCE_DIR}/data/config.json
+    MATCHES "\"steps\":2000,\"time_step\":0.005,.*quay.*every rank has")
+endif()
+
 include(${CMAKE_CURRENT_SOURCE_DIR}/more.cmake OPTIONAL)

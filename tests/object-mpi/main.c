@@ -1,0 +1,174 @@
+/* Objects in messages and collectives. */
+#include "support/job.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+typedef struct parcel {
+    char *label;
+    int id;
+    lad_vec(int) items;
+    struct parcel *self;
+} parcel;
+LAD_STRUCT(parcel, LAD_TEXT(label), id, items, LAD_REF(self));
+
+enum { LARGE = 100000, THREADS = 3 };
+
+/// Parcel `id` has that many items, so all differ in size. It points to itself, so it shows if it was moved.
+static void fill(parcel *p, int id) {
+    *p = (parcel){.label = id % 2 ? strdup("odd") : NULL, .id = id, .self = p};
+    for (int i = 0; i < id; i++) lad_push(&p->items, id - i);
+}
+
+/// Checks that it is parcel `id`, and drops it.
+static void consume(parcel *p, int id) {
+    bool ok = p->id == id && p->self == p && p->items.len == (size_t)id &&
+              (id % 2 ? p->label && strcmp(p->label, "odd") == 0 : !p->label);
+    for (int i = 0; ok && i < id; i++) ok = p->items.data[i] == id - i;
+    CHECK(ok);
+    CHECK_OK(lad_drop(&*p));
+}
+
+/// The object is encoded when the call is made, so it can go at once.
+static void post(int id, lad_object_format format, int to, int tag, lad_group *pending) {
+    parcel p;
+    fill(&p, id);
+    CHECK_OK(lad_send(comm, lad_object(&p, .format = format), to, .tag = tag, .async = pending));
+    consume(&p, id);
+}
+
+static void test_ring(lad_object_format format) {
+    const int next = (rank + 1) % size, previous = (rank + size - 1) % size;
+    lad_group pending = {0};
+    parcel mine, got = {0};
+    post(LARGE + rank, format, next, 0, &pending);
+    CHECK_OK(lad_recv(comm, lad_object(&got), previous));
+    CHECK_OK(lad_wait(&pending));
+    consume(&got, LARGE + previous);
+
+    fill(&mine, rank);
+    CHECK_OK(lad_sendrecv(comm, lad_object(&mine, .format = format), next, lad_object(&got), previous));
+    consume(&got, previous);
+    CHECK_OK(lad_recv(comm, lad_object(&mine), MPI_PROC_NULL));
+    consume(&mine, rank);
+}
+
+static void test_wildcards(lad_object_format format) {
+    lad_group pending = {0};
+    post(3 * rank, format, 0, 10 + rank, &pending);
+    for (int i = 0; rank == 0 && i < size; i++) {
+        parcel got = {0};
+        lad_status status;
+        CHECK_OK(lad_recv(comm, lad_object(&got), MPI_ANY_SOURCE, .tag = MPI_ANY_TAG, .status = &status));
+        CHECK(status.tag == 10 + status.source && status.count == 1);
+        consume(&got, 3 * status.source);
+    }
+    CHECK_OK(lad_wait(&pending));
+    lad_barrier(comm);
+}
+
+/// The threads compete for messages of different sizes with one tag.
+static void *receive_some(void *total) {
+    for (int i = 0; i < 8; i++) {
+        parcel got = {0};
+        CHECK_OK(lad_recv(comm, lad_object(&got), MPI_ANY_SOURCE, .tag = 5));
+        *(int *)total += got.id;
+        consume(&got, got.id);
+    }
+    return NULL;
+}
+
+static void test_threads(lad_object_format format) {
+    pthread_t threads[THREADS];
+    int totals[THREADS] = {0}, total = 0;
+    lad_group pending = {0};
+    for (int t = 0; t < THREADS; t++) CHECK(pthread_create(&threads[t], NULL, receive_some, &totals[t]) == 0);
+    for (int i = 0; i < 8 * THREADS; i++) post(101 * i, format, (rank + 1) % size, 5, &pending);
+    CHECK_OK(lad_wait(&pending));
+    for (int t = 0; t < THREADS; t++) {
+        pthread_join(threads[t], NULL);
+        total += totals[t];
+    }
+    CHECK(total == 101 * (8 * THREADS) * (8 * THREADS - 1) / 2);
+}
+
+static void test_bcast(lad_object_format format, int root) {
+    parcel p = {0};
+    if (rank == root) fill(&p, 5001);
+    const int *items = p.items.data;
+    CHECK_OK(lad_bcast(comm, lad_object(&p, .format = format), .root = root));
+    CHECK(rank != root || p.items.data == items);
+    consume(&p, 5001);
+}
+
+static void consume_all(lad_vec(parcel) *all) {
+    if (CHECK(all->len == (size_t)size))
+        for (int r = 0; r < size; r++) consume(&all->data[r], 7 * r);
+    CHECK_OK(lad_drop(all));
+}
+
+static void test_gathers(lad_object_format format, int root) {
+    parcel mine, fixed[size];
+    lad_vec(parcel) all = {0};
+    fill(&mine, 7 * rank);
+    CHECK_OK(lad_gather(comm, lad_object(&mine, .format = format), lad_object(&all), .root = root));
+    if (rank == root) consume_all(&all);
+    CHECK(!all.data);
+    CHECK_OK(lad_allgather(comm, lad_object(&mine, .format = rank % 2 ? format : LAD_BINARY), lad_object(&all)));
+    consume_all(&all);
+    CHECK_OK(lad_allgather(comm, lad_object(&mine, .format = format), lad_object(fixed)));
+    for (int r = 0; r < size; r++) consume(&fixed[r], 7 * r);
+    consume(&mine, 7 * rank);
+}
+
+static void test_scatter(lad_object_format format, int root) {
+    parcel mine = {0};
+    lad_vec(parcel) all = {0};
+    if (rank == root) lad_resize(&all, size);
+    for (size_t r = 0; r < all.len; r++) fill(&all.data[r], 7 * (int)r);
+    CHECK_OK(lad_scatter(comm, lad_object(&all, .format = format), lad_object(&mine), .root = root));
+    consume(&mine, 7 * rank);
+    if (rank == root) consume_all(&all);
+}
+
+static void test_refusals(void) {
+    parcel p = {0}, too_many[size + 1];
+    int plain[size];
+    lad_group pending = {0};
+    CHECK_FAILS(lad_send(comm, &p, rank), LAD_ERR_TYPE, "write lad_object");
+    CHECK_FAILS(lad_recv(comm, lad_object(&p), rank, .async = &pending), LAD_ERR_ARG, "background");
+    CHECK_FAILS(lad_recv(comm, lad_object(&p), rank, .partial = true), LAD_ERR_ARG, "mean nothing for an object");
+    CHECK_FAILS(lad_bcast(comm, lad_object(&p), .async = &pending), LAD_ERR_ARG, ".async");
+    CHECK_FAILS(lad_allgather(comm, lad_object(&p), plain), LAD_ERR_BUFFER, "both be objects");
+    CHECK_FAILS(lad_allgather(comm, lad_object(&p), lad_object(&p)), LAD_ERR_BUFFER, "an object for each rank");
+    CHECK_FAILS(lad_allgather(comm, lad_object(&p), lad_object(too_many)), LAD_ERR_SIZE, "ranks");
+    CHECK_FAILS(lad_allreduce(comm, lad_object(&p), lad_object(&p), LAD_SUM), LAD_ERR_BUFFER, "object");
+}
+
+static void test_another_type(void) {
+    parcel p = {.id = 4}, all[size];
+    CHECK_FAILS(lad_sendrecv(comm, lad_object(&rank), rank, lad_object(&p), rank), LAD_ERR_TYPE, "another type");
+    CHECK(p.id == 4);
+
+    // One rank's object is wrong, so none is delivered.
+    memset(all, 0, sizeof all);
+    CHECK_FAILS(lad_allgather(comm, rank == size - 1 ? lad_object(&rank) : lad_object(&p), lad_object(all)),
+                LAD_ERR_TYPE, "from rank");
+    CHECK(all[0].id == 0);
+}
+
+int main(int argc, char **argv) {
+    job_begin(&argc, &argv, MPI_THREAD_MULTIPLE);
+    test_refusals();
+    test_another_type();
+    for (lad_object_format format = LAD_BINARY; format <= (HAVE_JSON ? LAD_JSON : LAD_BINARY); format++) {
+        const int root = format == LAD_JSON ? 0 : size - 1;
+        test_ring(format);
+        test_wildcards(format);
+        test_threads(format);
+        test_bcast(format, root);
+        test_gathers(format, root);
+        test_scatter(format, root);
+    }
+    return job_end();
+}

@@ -1,0 +1,29 @@
+/* Rank 0 of a job whose rank 1 is peer.py. Python cannot join in lad_init, so this starts MPI itself. */
+#include "support/check.h"
+
+#include <lading.h>
+
+#include <math.h>
+
+typedef struct run {
+    char *name;
+    uint64_t id;
+    lad_vec(double) values;
+    struct run *parent;
+} run;
+LAD_STRUCT(run, LAD_TEXT(name), id, values, LAD_REF(parent));
+
+int main(int argc, char **argv) {
+    MPI_Init(&argc, &argv);
+    const run sent = {"Malm\xC3\xB6", UINT64_MAX, {(double[]){0.1, INFINITY}, 2, 2}, NULL};
+    run reply = {0};
+    lad_send(MPI_COMM_WORLD, lad_object(&sent, .format = LAD_JSON), 1);
+    lad_recv(MPI_COMM_WORLD, lad_object(&reply), 1);
+    CHECK(strcmp(reply.name, "Malm\xC3\xB6 \xF0\x9F\x9A\xA2") == 0 && reply.id == UINT64_MAX - 1);
+    CHECK_VALUES(double, reply.values.data, 0.30000000000000004, 1e22);
+    CHECK(reply.parent->id == sent.id && !reply.parent->parent);
+    CHECK_VALUES(double, reply.parent->values.data, 0.1, INFINITY);
+    CHECK_OK(lad_drop(&reply));
+    MPI_Finalize();
+    return check_failures != 0;
+}

@@ -1,0 +1,25 @@
+lading_program(test-object core main.c)
+add_test(NAME object COMMAND test-object ${CMAKE_CURRENT_SOURCE_DIR}/golden)
+
+lading_program(test-object-memory core memory.c)
+add_test(NAME object.memory COMMAND test-object-memory)
+set_tests_properties(object.memory PROPERTIES SKIP_RETURN_CODE 77)
+
+foreach(program test-object test-object-memory)
+  target_compile_definitions(${program} PRIVATE HAVE_JSON=$<BOOL:${JSON_C_FOUND}>)
+endforeach()
+
+if(JSON_C_FOUND)
+  add_test(NAME object.locale COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/comma-locale.sh
+    ${CMAKE_CURRENT_BINARY_DIR}/locale $<TARGET_FILE:test-object> ${CMAKE_CURRENT_SOURCE_DIR}/golden --comma)
+  set_tests_properties(object.locale PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
+# For `make fuzz`.
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+  foreach(format binary json)
+    lading_program(fuzz-${format} core fuzz.c)
+    target_compile_definitions(fuzz-${format} PRIVATE FUZZ_JSON=$<STREQUAL:${format},json>)
+    target_link_options(fuzz-${format} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()
