@@ -28,8 +28,9 @@ static void measure(const char *name, lad_buf target, lad_err expected, size_t p
         const size_t peak = (size_t)(heap_peak - before);
         CHECK_OK(lad_drop(target));
         if (!round) continue;
+        CHECK(heap_now == before);
         printf("%-28s %7.1f bytes for each of %zu\n", name, (double)peak / (double)input.len, input.len);
-        CHECK(peak <= per_byte * input.len + SLACK && heap_now == before && (expected || peak > input.len));
+        CHECK(peak <= per_byte * input.len + SLACK && (expected || peak > input.len));
     }
 }
 
@@ -57,6 +58,8 @@ static void test_binary(void) {
     measure_binary("empty strings", lad_buf_of(&all_words), lad_buf_of(&words), sizeof(char *));
     measure_binary("vectors of one string", lad_buf_of(&all_lists), lad_buf_of(&lists), sizeof(strings));
     measure_binary("shared references", lad_buf_of(&all_rings), lad_buf_of(&chain), sizeof(ring));
+    for (size_t i = 0; i < N; i++) rings[i].next = &rings[i];
+    measure_binary("a label for each", lad_buf_of(&all_rings), lad_buf_of(&chain), sizeof(ring));
     measure_binary("skipped fields", lad_buf_of(&all_hollows), lad_buf_of(&big), sizeof(hollow));
 }
 
