@@ -10,8 +10,7 @@ static lad_err decode_damaged(size_t length) {
     free(exact);
     if (err) {
         const char *message = lad_last_error()->message;
-        check_that(strstr(message, ": at ") || strstr(message, " id ") || strstr(message, "key twice"), __FILE__,
-                   __LINE__, "the message says where", message);
+        check_that(strstr(message, ": at ") != NULL, __FILE__, __LINE__, "the message says where", message);
         CHECK(same_bytes(&target, &before, sizeof target) && err != LAD_ERR_NO_MEMORY);
         return err;
     }
