@@ -19,6 +19,7 @@ int main(int argc, char **argv) {
     const bool comma = argc > 2;
     if (comma) {
         CHECK(setlocale(LC_NUMERIC, "") != NULL);
+        unsetenv("LOCPATH"); // glibc leaks a copy of it in each newlocale, which json-c calls
     } else {
         test_graphs();
         test_binary();
