@@ -32,7 +32,7 @@ static bool agrees(MPI_Comm comm, const char *text) {
     lad_vec(char) first = {0};
     lad_copy(lad_str(text), &first);
     lad_bcastv(comm, &first);
-    const bool same = strcmp(first.data, text) == 0;
+    const bool same = first.data && strcmp(first.data, text) == 0;
     lad_vec_free(&first);
     return same;
 }

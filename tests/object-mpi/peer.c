@@ -4,6 +4,7 @@
 #include <lading.h>
 
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct run {
     char *name;
@@ -19,10 +20,11 @@ int main(int argc, char **argv) {
     run reply = {0};
     lad_send(MPI_COMM_WORLD, lad_object(&sent, .format = LAD_JSON), 1);
     lad_recv(MPI_COMM_WORLD, lad_object(&reply), 1);
+    if (!reply.name || !reply.parent || reply.values.len != 2 || reply.parent->values.len != 2) abort();
     CHECK(strcmp(reply.name, "Malm\xC3\xB6 \xF0\x9F\x9A\xA2") == 0 && reply.id == UINT64_MAX - 1);
-    CHECK_VALUES(double, reply.values.data, 0.30000000000000004, 1e22);
+    CHECK(reply.values.data[0] == 0.30000000000000004 && reply.values.data[1] == 1e22);
     CHECK(reply.parent->id == sent.id && !reply.parent->parent);
-    CHECK_VALUES(double, reply.parent->values.data, 0.1, INFINITY);
+    CHECK(reply.parent->values.data[0] == 0.1 && isinf(reply.parent->values.data[1]));
     CHECK_OK(lad_drop(&reply));
     MPI_Finalize();
     return check_failures != 0;

@@ -19,7 +19,7 @@ typedef struct {
 } seal;
 LAD_OPAQUE(seal);
 
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): the gaps are under test
     bool open;
     char letter;
     int8_t i8;

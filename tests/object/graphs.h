@@ -89,7 +89,8 @@ static void test_references_to_pointers(lad_object_format format) {
 
 static void test_length_expression(lad_object_format format) {
     clash c = {1, 2, 0, (float[]){1, 2, 3}}, copy = {0};
-    if (round_trip(lad_object(&c, .format = format), lad_object(&copy))) CHECK_VALUES(float, copy.noise, 1, 2, 3);
+    if (round_trip(lad_object(&c, .format = format), lad_object(&copy)))
+        CHECK(same_bytes(copy.noise, c.noise, 3 * sizeof(float)));
     CHECK_OK(lad_drop(&copy));
     c.y1 = -2;
     CHECK_FAILS(lad_encode(lad_object(&c, .format = format), &bytes), LAD_ERR_ARG, "length of clash.noise is -1");

@@ -61,7 +61,8 @@ static inline void random_atlas(uint64_t seed, atlas *a) {
         a->scales[i] = draw(&seed, 2) ? fresh_noise(&seed, sizeof(double)) : a->scales[0];
     }
     for (size_t n = draw(&seed, 4); n--;) lad_push(&a->notes, (char)draw(&seed, 160));
-    for (size_t n = draw(&seed, 4); n--;) lad_push(&a->names, random_text(&seed));
+    lad_resize(&a->names, draw(&seed, 4));
+    for (size_t i = 0; i < a->names.len; i++) a->names.data[i] = random_text(&seed);
     lad_resize(&a->points, draw(&seed, 4));
     noise(&seed, a->points.data, a->points.len * sizeof(point));
     lad_resize(&a->rows, draw(&seed, 4));
