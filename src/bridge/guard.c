@@ -64,7 +64,7 @@ static bool mpi_is_running(void) {
     return started && !ended;
 }
 
-static _Noreturn void end_job(MPI_Comm comm) {
+static _Noreturn void end_job(void) {
     (void)fflush(stdout);
     if (lad_is_echo()) nanosleep(&(struct timespec){.tv_sec = 5}, NULL); // the other rank ends the job meanwhile
     (void)fprintf(stderr, "%s\n", lad_last_error()->message);
@@ -72,18 +72,19 @@ static _Noreturn void end_job(MPI_Comm comm) {
         // Launchers drop output that they have not yet read when the job is aborted.
         // After a timeout, the other waiting ranks get time to say where they are.
         nanosleep(&(struct timespec){.tv_sec = lad_last_error()->code == LAD_ERR_TIMEOUT, .tv_nsec = 100000000}, NULL);
-        MPI_Abort(comm, EXIT_FAILURE);
+        MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE); // on any other, MPICH spares the ranks that are outside MPI
     }
     exit(EXIT_FAILURE); // NOLINT(concurrency-mt-unsafe)
 }
 
 static void on_mpi_error(MPI_Comm *comm, int *mpi_code, ...) { // NOLINT(readability-non-const-parameter): MPI's type
+    (void)comm;
     if (lad_guard != LAD_OUTSIDE) {
         lad_guard = LAD_CAUGHT;
         return;
     }
     lad_report(lad_mpi_failure(*mpi_code), NULL, "an MPI call outside Lading", -1);
-    end_job(*comm);
+    end_job();
 }
 
 static bool is_fatal(MPI_Errhandler handler) {
@@ -113,8 +114,8 @@ void lad_guard_remove(void) {
 }
 
 /// Ends the job if `handler` says so. Otherwise returns whether it has yet to be called.
-static bool must_call(MPI_Errhandler handler, MPI_Comm comm) {
-    if (is_fatal(handler)) end_job(comm);
+static bool must_call(MPI_Errhandler handler) {
+    if (is_fatal(handler)) end_job();
     MPI_Errhandler_free(&handler);
     return !(lad_last_error()->mpi_code && lad_mpi_handled);
 }
@@ -122,7 +123,7 @@ static bool must_call(MPI_Errhandler handler, MPI_Comm comm) {
 lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *call) {
     if (!mpi_is_running()) {
         lad_report(code, site, call, -1);
-        end_job(comm);
+        end_job();
     }
     if (comm == MPI_COMM_NULL) comm = MPI_COMM_WORLD;
     int rank = -1;
@@ -130,7 +131,7 @@ lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *cal
     MPI_Comm_rank(comm, &rank);
     MPI_Comm_get_errhandler(comm, &handler);
     lad_report(code, site, call, rank);
-    if (must_call(handler, comm)) MPI_Comm_call_errhandler(comm, lad_error_class(code));
+    if (must_call(handler)) MPI_Comm_call_errhandler(comm, lad_error_class(code));
     return code;
 }
 
@@ -144,6 +145,6 @@ lad_err lad_raise_on_window(lad_err code, MPI_Win win, const char *site, const c
     MPI_Group_free(&group);
     MPI_Win_get_errhandler(win, &handler);
     lad_report(code, site, call, rank);
-    if (must_call(handler, MPI_COMM_WORLD)) MPI_Win_call_errhandler(win, lad_error_class(code));
+    if (must_call(handler)) MPI_Win_call_errhandler(win, lad_error_class(code));
     return code;
 }
