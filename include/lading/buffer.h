@@ -30,33 +30,40 @@ enum {
 typedef struct lad_ints {
     const void *data;
     size_t count;
-    ptrdiff_t stride;
-    int basic;
+    int32_t stride;
+    uint8_t basic;
     bool vec; ///< data is a vector, read when the call is made
+    uint16_t spare_;
 } lad_ints;
 
 /// A plain value that borrows the memory it names. Make one with the forms below; the members are private.
+/// It has 256 bytes, the most that GCC copies without the slow-starting `rep movs`.
 typedef struct lad_buf {
     void *data;
     const lad_type *type;
-    size_t count;  ///< elements, if the buffer is dense
-    size_t beyond; ///< the least count known not to fit in the memory at data, or 0
+    size_t count; ///< elements, if the buffer is dense
+    union {
+        size_t beyond;      ///< if it is dense: the least count known not to fit in the memory at data, or 0
+        const void *origin; ///< if it is strided: where the view was made from, for lad_rebind
+    };
     uint32_t flags;
     uint8_t ndim, pick_axis;
     uint8_t object; ///< how it is serialized
-    size_t shape[LAD_MAX_AXES];
-    union {
-        ptrdiff_t strides[LAD_MAX_AXES];
+    uint8_t spare_byte_;
+    __extension__ union {
+        struct {
+            size_t shape[LAD_MAX_AXES];
+            ptrdiff_t strides[LAD_MAX_AXES];
+        };
         unsigned char value[LAD_MAX_VALUE];
         struct {
             lad_err code;
             char text[LAD_MAX_VALUE - sizeof(lad_err)];
         } error;
-    } u;
-    const void *origin; ///< where a strided view was made from, for lad_rebind
+    };
     const char *fields;
     lad_ints pick, counts, displs;
-    uintptr_t spare_[4];
+    const void *spare_;
 } lad_buf;
 
 typedef enum { LAD_AXIS_ALL, LAD_AXIS_INDEX, LAD_AXIS_RANGE } lad_axis_kind;

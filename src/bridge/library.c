@@ -5,6 +5,7 @@
 #include "bridge/datatype.h"
 #include "bridge/faults.h"
 #include "bridge/operation.h"
+#include "bridge/recent.h"
 
 #include <pthread.h>
 
@@ -44,6 +45,7 @@ static int on_finalize(MPI_Comm comm, int key, void *value, void *unused) {
     release_key(&lad_library.audit_key);
     atomic_store(&lad_library.flat_tags, 0);
     atomic_store(&lad_library.running, false);
+    lad_recent_trees_end();
     lad_operations_end();
     lad_datatypes_end();
     MPI_Win_free_keyval(&lad_library.window_key);

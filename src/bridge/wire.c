@@ -2,6 +2,8 @@
 
 #include "base/settings.h"
 #include "bridge/faults.h"
+#include "bridge/recent.h"
+#include "pack/engine.h"
 
 lad_err lad_wire_block(lad_arena *arena, size_t offset, size_t size, lad_basic basic, MPI_Datatype *out) {
     lad_node *leaf = &lad_leaves[lad_wire_basic(basic)], *node;
@@ -29,14 +31,28 @@ lad_err lad_wire_in_place(lad_arena *arena, const lad_data *data, lad_wire *out,
     const bool is_array = lad_data_is_array(data) && data->count <= lad_library.count_limit;
     *out = (lad_wire){data->base ? data->base : MPI_BOTTOM, is_array ? (int)data->count : 1, MPI_DATATYPE_NULL};
     *node = data->element;
-    if (!is_array) LAD_TRY(lad_data_tree(data, arena, node));
+    if (!is_array) LAD_TRY(lad_recent_tree(data, arena, node));
     return lad_datatype_of(*node, &out->type);
+}
+
+/// Open MPI overlaps its packing with the transfer, which outweighs its slower loops where the runs are long.
+/// The limits are from bench/transfers.c.
+static bool datatype_is_faster(const lad_data *data) {
+#ifdef OPEN_MPI
+    return data->size >= 16 << 10 && data->basic && !data->is_list && data->picked == LAD_NO_AXIS &&
+           lad_engine_run_length(data) >= 40;
+#else
+    (void)data;
+    return false;
+#endif
 }
 
 bool lad_prefers_datatype(const lad_data *data) {
     if (!data->size) return false;
     if (data->basic == LAD_MIXED && !lad_packs_plainly) return true;
-    return lad_settings.transfer == LAD_TRANSFER_DATATYPE && !(data->dense && data->basic);
+    if (lad_settings.transfer != LAD_TRANSFER_AUTO)
+        return lad_settings.transfer == LAD_TRANSFER_DATATYPE && !(data->dense && data->basic);
+    return !data->dense && datatype_is_faster(data);
 }
 
 /// The sizes of the data's basic types, or-ed together.

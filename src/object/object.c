@@ -7,7 +7,7 @@
 static lad_err open_graph(lad_graph *graph, const lad_buf *b, bool write) {
     const uint32_t allowed = LAD_BUF_OBJECT_ | LAD_BUF_CONST_ | LAD_BUF_VEC_ | LAD_BUF_VALUE_ | LAD_BUF_LITERAL_;
     LAD_REQUIRE(b, LAD_ERR_BUFFER, "it is NULL");
-    LAD_REQUIRE(!lad_buf_is_bad(b), b->u.error.code, "%s", b->u.error.text);
+    LAD_REQUIRE(!lad_buf_is_bad(b), b->error.code, "%s", b->error.text);
     LAD_REQUIRE(!(b->flags & ~allowed), LAD_ERR_BUFFER, "an object is one value, a whole array, a span or a vector");
     LAD_REQUIRE(!write || !(b->flags & LAD_BUF_CONST_), LAD_ERR_BUFFER,
                 "it is const or input only, and cannot be an output");
@@ -15,12 +15,12 @@ static lad_err open_graph(lad_graph *graph, const lad_buf *b, bool write) {
     lad_buf plain = *b;
     plain.flags &= ~(uint32_t)LAD_BUF_OBJECT_;
     LAD_REQUIRE(plain.flags & LAD_BUF_VEC_ ? plain.data != NULL : lad_buf_settle(&plain, "lad_object"),
-                lad_buf_is_bad(&plain) ? plain.u.error.code : LAD_ERR_BUFFER, "%s",
-                lad_buf_is_bad(&plain) ? plain.u.error.text : "the vector is NULL");
+                lad_buf_is_bad(&plain) ? plain.error.code : LAD_ERR_BUFFER, "%s",
+                lad_buf_is_bad(&plain) ? plain.error.text : "the vector is NULL");
     lad_node *node;
     LAD_TRY(lad_node_of(b->type, &node));
     LAD_TRY(lad_schema_of(node, &graph->schema));
-    graph->base = b->flags & LAD_BUF_VALUE_ ? lad_address(b->u.value, 0) : b->data;
+    graph->base = b->flags & LAD_BUF_VALUE_ ? lad_address(b->value, 0) : b->data;
     graph->options = b->object;
     graph->root = (lad_member){
         "", b->flags & LAD_BUF_VEC_ ? LAD_FIELD_VEC : LAD_FIELD_PLAIN, plain.ndim, 0, 1, {0}, graph->schema->root};

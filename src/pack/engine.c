@@ -239,6 +239,13 @@ static void plan_view(job *j, const lad_data *data, bool unpack) {
     plan_job(j, unpack);
 }
 
+size_t lad_engine_run_length(const lad_data *data) {
+    lad_form form;
+    lad_part spare;
+    lad_form_of(data, &form, &spare);
+    return form.nparts || form.indexed != LAD_NO_AXIS ? 0 : form.unit;
+}
+
 size_t lad_engine_piece(const lad_data *data, bool unpack) {
     const size_t wanted = data->size > (1 << 20) ? 64 << 10 : 16 << 10;
     if (data->dense || data->is_list) return wanted;

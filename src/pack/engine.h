@@ -15,6 +15,9 @@ void lad_engine_unpack(const lad_data *data, size_t offset, size_t size, const v
 lad_err lad_engine_deal(const lad_data *data, size_t rows, const int *bucket, const size_t *start, size_t nbuckets,
                         char *packed, lad_arena *arena);
 
+/// The bytes in each run of data that is no join; or 0 if they differ, or are found through an index list.
+size_t lad_engine_run_length(const lad_data *data);
+
 /// A good number of bytes to move at a time, where the packed form should stay in the cache.
 size_t lad_engine_piece(const lad_data *data, bool unpack);
 

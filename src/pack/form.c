@@ -144,7 +144,7 @@ static lad_err form_of_repeats(const lad_node *node, lad_form *form, lad_arena *
     int64_t *offsets = lad_arena_alloc(arena, n, sizeof *offsets);
     LAD_GOT(offsets);
     for (size_t i = 0; i < n; i++) offsets[i] = pieces[i].offset - pieces[0].offset;
-    add_indexed_loop(form, (lad_ints){offsets, n, sizeof *offsets, LAD_LLONG, false}, 1);
+    add_indexed_loop(form, (lad_ints){.data = offsets, .count = n, .stride = sizeof *offsets, .basic = LAD_LLONG}, 1);
     return LAD_OK;
 }
 

@@ -14,8 +14,8 @@ lad_buf lad_bad_buf(lad_err code, const char *format, ...) {
     va_start(args, format);
     (void)vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
-    lad_buf b = {.flags = LAD_BUF_ERROR_, .u.error.code = code};
-    lad_text text = lad_text_in(b.u.error.text, sizeof b.u.error.text);
+    lad_buf b = {.flags = LAD_BUF_ERROR_, .error.code = code};
+    lad_text text = lad_text_in(b.error.text, sizeof b.error.text);
     lad_print(&text, "%s", cause);
     return b;
 }
@@ -45,7 +45,7 @@ static bool fill_strides(lad_buf *b) {
     for (int k = b->ndim; k-- > 0;) {
         const ptrdiff_t n = (ptrdiff_t)b->shape[k];
         if (n < 0) return spoil(b, lad_bad_buf(LAD_ERR_ARG, "a length of %td is negative", n));
-        b->u.strides[k] = stride;
+        b->strides[k] = stride;
         stride = lad_offset_mul(stride, n, &overflow);
         count = lad_size_mul(count, (size_t)n, &overflow);
     }
@@ -101,7 +101,7 @@ lad_buf lad_value(const void *value, const lad_type *type) {
     if (!value || !type || !type->size || type->size > LAD_MAX_VALUE)
         return lad_bad_buf(LAD_ERR_ARG, "lad_value takes a C type of at most %d bytes", LAD_MAX_VALUE);
     lad_buf b = {.type = type, .count = 1, .flags = LAD_BUF_VALUE_ | LAD_BUF_CONST_};
-    memcpy(b.u.value, value, type->size);
+    memcpy(b.value, value, type->size);
     return b;
 }
 

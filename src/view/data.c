@@ -96,7 +96,22 @@ static lad_err open_element(lad_data *data, const lad_type *type, const context 
     return LAD_OK;
 }
 
+/// Opens the commonest buffers, a span or a vector of numbers, without settling a copy. It leaves all faults to
+/// open_view.
+static bool open_numbers(lad_data *data, const lad_buf *b, const context *c) {
+    if (b->flags & ~(uint32_t)(LAD_BUF_CONST_ | LAD_BUF_VEC_) || !b->data || !b->type || !b->type->basic || c->fields)
+        return false;
+    lad_any_vec *vec = b->flags & LAD_BUF_VEC_ ? b->data : NULL;
+    const size_t count = vec ? vec->len : b->shape[0];
+    if (vec ? count && !vec->data : b->ndim != 1 || count > b->beyond - 1) return false;
+    data->vec = c->depth ? NULL : vec;
+    data->origin = vec ? vec->data : b->data;
+    return count <= LAD_MAX_SIZE >> 8 &&
+           !lad_data_set_span(data, vec ? vec->data : b->data, count, &lad_leaves[b->type->basic]);
+}
+
 static lad_err open_view(lad_data *data, const lad_buf *given, const context *c) {
+    if (open_numbers(data, given, c)) return LAD_OK;
     lad_buf settled;
     const lad_buf *b = given;
     if (!(b->flags & LAD_BUF_STRIDED_)) {
@@ -104,17 +119,17 @@ static lad_err open_view(lad_data *data, const lad_buf *given, const context *c)
         b = &settled;
         lad_buf_settle(&settled, "this call");
     }
-    LAD_REQUIRE(!lad_buf_is_bad(b), b->u.error.code, "%s", b->u.error.text);
+    LAD_REQUIRE(!lad_buf_is_bad(b), b->error.code, "%s", b->error.text);
     LAD_TRY(open_element(data, b->type, c));
 
     data->is_value = b->flags & LAD_BUF_VALUE_;
     LAD_REQUIRE(!data->is_value || !(c->use & LAD_UNSTAGED), LAD_ERR_BUFFER,
                 "a lad_value is gone when this call returns: name it and write &x");
-    data->base = data->is_value ? memcpy(data->value, b->u.value, sizeof data->value) : b->data;
+    data->base = data->is_value ? memcpy(data->value, b->value, sizeof data->value) : b->data;
     data->vec = given->flags & LAD_BUF_VEC_ && !c->depth ? given->data : NULL;
     data->origin = b->origin;
     data->ndim = b->ndim;
-    for (int k = 0; k < b->ndim; k++) data->dim[k] = (lad_dim){b->shape[k], b->u.strides[k]};
+    for (int k = 0; k < b->ndim; k++) data->dim[k] = (lad_dim){b->shape[k], b->strides[k]};
     if (b->flags & LAD_BUF_PICK_) LAD_TRY(open_pick(data, b));
     LAD_TRY(measure(data));
 

@@ -15,13 +15,18 @@ bool lad_ints_of(lad_buf b, const char *what, lad_ints *out, lad_buf *bad) {
     }
     const bool vec = b.flags & LAD_BUF_VEC_ && b.data;
     if (!vec && !lad_buf_settle(&b, what)) {
-        *bad = lad_bad_buf(b.u.error.code, "in the %s, %s", what, b.u.error.text);
+        *bad = lad_bad_buf(b.error.code, "in the %s, %s", what, b.error.text);
+        return false;
+    }
+    const ptrdiff_t stride = b.ndim && b.shape[0] > 1 ? b.strides[0] : (ptrdiff_t)b.type->size;
+    if (lad_magnitude(stride) > INT32_MAX) {
+        *bad = lad_bad_buf(LAD_ERR_LIMIT, "the %s lie 2 GiB or more apart", what);
         return false;
     }
     *out = (lad_ints){.data = b.data,
                       .count = b.ndim ? b.shape[0] : 1,
-                      .stride = b.ndim ? b.u.strides[0] : (ptrdiff_t)b.type->size,
-                      .basic = b.type->basic,
+                      .stride = (int32_t)stride,
+                      .basic = (uint8_t)b.type->basic,
                       .vec = vec};
     return true;
 }

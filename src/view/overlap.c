@@ -32,9 +32,20 @@ static bool members_overlap(const lad_data *join) {
     return false;
 }
 
+/// The usual case: each axis steps over all that the ones after it cover.
+static bool is_nested(const lad_data *data) {
+    size_t room = (size_t)(data->element->span.high - data->element->span.low);
+    for (int k = data->ndim; k-- > 0;) {
+        if (lad_magnitude(data->dim[k].stride) < room) return false;
+        room += (data->dim[k].n - 1) * lad_magnitude(data->dim[k].stride);
+    }
+    return true;
+}
+
 bool lad_overlaps_itself(const lad_data *data) {
     if (data->is_list) return members_overlap(data);
     if (data->element->overlaps) return true;
+    if (is_nested(data)) return false;
     // Take the axes from the smallest stride up: at no point may there be more data than room.
     size_t size = data->item, room = (size_t)(data->element->span.high - data->element->span.low);
     for (unsigned left = (1U << data->ndim) - 1; left;) {
@@ -141,7 +152,7 @@ lad_err lad_shield_indices(lad_data *data, const lad_data *out, lad_arena *arena
     for (ptrdiff_t i = 0; (size_t)i < list->count; i++)
         memcpy(copy + i * width, lad_address(list->data, i * list->stride), (size_t)width);
     list->data = copy;
-    list->stride = width;
+    list->stride = (int32_t)width;
     return LAD_OK;
 }
 

@@ -50,7 +50,7 @@ static ptrdiff_t room_of(const lad_buf *b) {
     bool dense = true;
     for (int k = b->ndim; k-- > 0;) {
         if (!b->shape[k]) return 0;
-        dense &= b->shape[k] == 1 || b->u.strides[k] == room;
+        dense &= b->shape[k] == 1 || b->strides[k] == room;
         if (dense) room *= (ptrdiff_t)b->shape[k];
     }
     return dense ? room : -1;

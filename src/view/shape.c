@@ -46,10 +46,10 @@ lad_buf lad_strided(lad_buf first, ptrdiff_t ndim, lad_buf shape, lad_buf stride
 
     bool overflow = false;
     lad_interval reach = {0, (ptrdiff_t)b.type->size};
-    for (ptrdiff_t k = 0; k < ndim; k++) b.u.strides[k] = steps[k];
+    for (ptrdiff_t k = 0; k < ndim; k++) b.strides[k] = steps[k];
     for (int k = 0; k < b.ndim; k++) {
         if (!b.shape[k]) return b;
-        reach = lad_interval_repeat(reach, b.shape[k], b.u.strides[k], &overflow);
+        reach = lad_interval_repeat(reach, b.shape[k], b.strides[k], &overflow);
     }
     if (overflow) return lad_bad_buf(LAD_ERR_OVERFLOW, "the strides overflow");
     if (first.beyond && (size_t)reach.high >= first.beyond * b.type->size)
@@ -99,7 +99,10 @@ static bool slice_pick(lad_buf *b, lad_axis *axis) {
     }
     list->data = lad_address(list->data, kept.begin * list->stride);
     list->count = kept.count;
-    list->stride *= kept.step;
+    if (__builtin_mul_overflow(list->stride, kept.step, &list->stride)) {
+        *b = lad_bad_buf(LAD_ERR_LIMIT, "the indices lie 2 GiB or more apart");
+        return false;
+    }
     if (axis->kind != LAD_AXIS_INDEX) {
         axis->kind = LAD_AXIS_ALL;
         return true;
@@ -122,12 +125,12 @@ lad_buf lad_slice(lad_buf b, size_t naxes, const lad_axis *axes) {
         if (k == picked) b.pick_axis = b.ndim;
         if (!select_stretch(axis, b.shape[k], &kept)) return bad_axis(axis, k, b.shape[k]);
         bool overflow = false;
-        b.data = lad_address(b.data, lad_offset_mul(kept.begin, b.u.strides[k], &overflow));
-        const ptrdiff_t stride = lad_offset_mul(b.u.strides[k], kept.step, &overflow);
+        b.data = lad_address(b.data, lad_offset_mul(kept.begin, b.strides[k], &overflow));
+        const ptrdiff_t stride = lad_offset_mul(b.strides[k], kept.step, &overflow);
         if (overflow) return lad_bad_buf(LAD_ERR_OVERFLOW, "the strides overflow");
         if (axis.kind == LAD_AXIS_INDEX) continue;
         b.shape[b.ndim] = kept.count;
-        b.u.strides[b.ndim++] = stride;
+        b.strides[b.ndim++] = stride;
     }
     return b;
 }
@@ -139,12 +142,12 @@ static void reorder(lad_buf *b, const ptrdiff_t *axes) {
     const ptrdiff_t picked = b->pick_axis;
     for (uint8_t k = 0; k < b->ndim; k++) {
         shape[k] = b->shape[axes[k]];
-        strides[k] = b->u.strides[axes[k]];
+        strides[k] = b->strides[axes[k]];
         if (axes[k] == picked) b->pick_axis = k;
     }
     for (uint8_t k = 0; k < b->ndim; k++) {
         b->shape[k] = shape[k];
-        b->u.strides[k] = strides[k];
+        b->strides[k] = strides[k];
     }
 }
 

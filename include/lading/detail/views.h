@@ -15,29 +15,32 @@ typedef struct {
     size_t shape[LAD_MAX_AXES];
 } lad_shape_;
 
-/* A dense buffer carries no strides: the library works them out when it needs them. */
-LAD_INLINE_ lad_buf lad_whole_(uintptr_t data, lad_shape_ s) {
-    return (lad_buf){
-        .data = (void *)(data | (uintptr_t)s.data),
-        .type = s.type,
-        .count = s.count,
-        .flags = s.flags,
-        .ndim = s.ndim,
-        .shape = {s.shape[0], s.shape[1], s.shape[2], s.shape[3], s.shape[4], s.shape[5], s.shape[6], s.shape[7]}};
+/* A dense buffer carries no strides: the library works them out when it needs them.
+ * Members are set one by one, because for an initializer GCC clears the struct with the slow-starting `rep stos`. */
+LAD_INLINE_ lad_buf lad_dense_(uintptr_t data, lad_shape_ s, size_t count, size_t beyond, bool rows, size_t n) {
+    lad_buf b;
+    b.data = (void *)(data | (uintptr_t)s.data);
+    b.type = s.type;
+    b.count = count;
+    b.beyond = beyond;
+    b.flags = s.flags;
+    b.ndim = (uint8_t)(s.ndim + rows);
+    b.pick_axis = b.object = b.spare_byte_ = 0;
+    b.shape[0] = n;
+    __builtin_memcpy(&b.shape[rows], s.shape, sizeof s.shape - rows * sizeof *s.shape);
+    __builtin_memset(b.strides, 0, sizeof b.strides);
+    b.spare_ = b.fields = NULL;
+    b.pick = b.counts = b.displs = (lad_ints){0};
+    return b;
 }
+
+LAD_INLINE_ lad_buf lad_whole_(uintptr_t data, lad_shape_ s) { return lad_dense_(data, s, s.count, 0, false, 0); }
 
 /* n of them, where the compiler knows of `room` bytes at data, or says SIZE_MAX. */
 LAD_INLINE_ lad_buf lad_rows_(uintptr_t data, lad_shape_ s, ptrdiff_t n, size_t room) {
     size_t count;
     if (__builtin_mul_overflow((size_t)n, s.count, &count)) count = SIZE_MAX;
-    return (lad_buf){
-        .data = (void *)(data | (uintptr_t)s.data),
-        .type = s.type,
-        .count = count,
-        .beyond = room == SIZE_MAX ? 0 : room / s.size + 1,
-        .flags = s.flags,
-        .ndim = (uint8_t)(s.ndim + 1),
-        .shape = {(size_t)n, s.shape[0], s.shape[1], s.shape[2], s.shape[3], s.shape[4], s.shape[5], s.shape[6]}};
+    return lad_dense_(data, s, count, room == SIZE_MAX ? 0 : room / s.size + 1, true, (size_t)n);
 }
 
 // clang-format off

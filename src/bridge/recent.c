@@ -1,0 +1,52 @@
+#include "bridge/recent.h"
+
+#include <pthread.h>
+
+enum { SLOT_BITS = 8 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static lad_node *trees[1 << SLOT_BITS];
+
+/// A run-time type is left out, because its attributes would outlive its lad_type_free here.
+static bool is_kept(const lad_data *data) {
+    return !data->is_list && data->picked == LAD_NO_AXIS && data->size && data->element->type->size;
+}
+
+static lad_node **slot_of(const lad_data *data) {
+    uint64_t hash = (uintptr_t)data->element;
+    for (int k = 0; k < data->ndim; k++)
+        hash = (hash * LAD_DIGEST_X0 + data->dim[k].n) * LAD_DIGEST_X1 + (uint64_t)data->dim[k].stride;
+    return &trees[hash * UINT64_C(0x9E3779B97F4A7C15) >> (64 - SLOT_BITS)];
+}
+
+static bool describes(const lad_node *tree, const lad_data *data) {
+    for (int k = 0; tree && k < data->ndim; k++, tree = tree->pieces->child)
+        if (tree->npieces != 1 || tree->pieces->offset || tree->pieces->count != data->dim[k].n ||
+            tree->pieces->stride != data->dim[k].stride)
+            return false;
+    return tree == data->element;
+}
+
+lad_err lad_recent_tree(const lad_data *data, lad_arena *arena, lad_node **out) {
+    if (!is_kept(data)) return lad_data_tree(data, arena, out);
+    lad_node **slot = slot_of(data);
+    pthread_mutex_lock(&lock);
+    *out = describes(*slot, data) ? lad_node_retain(*slot) : NULL;
+    pthread_mutex_unlock(&lock);
+    if (*out) return lad_node_release_with(arena, *out);
+
+    LAD_TRY(lad_data_tree(data, arena, out));
+    pthread_mutex_lock(&lock);
+    lad_node *evicted = *slot;
+    *slot = lad_node_retain(*out);
+    pthread_mutex_unlock(&lock);
+    lad_node_release(evicted);
+    return LAD_OK;
+}
+
+void lad_recent_trees_end(void) {
+    for (size_t i = 0; i < sizeof trees / sizeof *trees; i++) {
+        lad_node_release(trees[i]);
+        trees[i] = NULL;
+    }
+}
