@@ -78,7 +78,7 @@ CORRECT(bytes_at_both_ends) {
 CORRECT(plain_sender) {
     char text[200] = "";
     for (int n = 1; n <= 200; n += 4) {
-        text[n - 1] = rank == 0 ? (char)(n / 2) : (char)-1;
+        text[n - 1] = (char)(rank == 0 ? n / 2 : -1);
         if (rank == 0) MPI_Send(text, n, MPI_CHAR, 1, 0, comm);
         if (rank == 0) continue;
         lad_status status;
