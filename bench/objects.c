@@ -51,9 +51,10 @@ static void copy_bytes(void *context) {
 /// A decoder has to allocate, so its fair peer does too.
 static void copy_to_new_memory(void *context) {
     const state *s = context;
-    char *volatile fresh = malloc(s->bytes.len);
+    char *fresh = malloc(s->bytes.len);
     require(fresh != NULL, "out of memory");
     memcpy(fresh, s->bytes.data, s->bytes.len);
+    __asm__ volatile("" : : "r"(fresh) : "memory"); // or the compiler drops a copy that nobody reads
     free(fresh);
 }
 

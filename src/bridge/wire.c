@@ -35,16 +35,17 @@ lad_err lad_wire_in_place(lad_arena *arena, const lad_data *data, lad_wire *out,
     return lad_datatype_of(*node, &out->type);
 }
 
-/// Open MPI overlaps its packing with the transfer, which outweighs its slower loops where the runs are long.
+/// Some libraries overlap their packing with the transfer, which outweighs their slower loops where the runs are long.
 /// The limits are from bench/transfers.c.
 static bool datatype_is_faster(const lad_data *data) {
-#ifdef OPEN_MPI
-    return data->size >= 16 << 10 && data->basic && !data->is_list && data->picked == LAD_NO_AXIS &&
-           lad_engine_run_length(data) >= 40;
+#if defined(OPEN_MPI)
+    const size_t long_run = 40;
+#elif defined(MPICH) && MPICH_NUMVERSION < 50000000
+    const size_t long_run = 512;
 #else
-    (void)data;
-    return false;
+    const size_t long_run = SIZE_MAX;
 #endif
+    return data->size >= 16 << 10 && data->basic && !data->is_list && lad_engine_run_length(data) >= long_run;
 }
 
 bool lad_prefers_datatype(const lad_data *data) {

@@ -75,7 +75,8 @@ static inline lad_err get_sequence(reader *r, const lad_member *m, char *slot, u
     return *count ? lad_enqueue(&r->queue, (lad_work){m->class, data, *count}) : LAD_OK;
 }
 
-static inline lad_err get_member(reader *r, char *owner, const lad_member *m, size_t *count) {
+__attribute__((always_inline)) static inline lad_err get_member(reader *r, char *owner, const lad_member *m,
+                                                                size_t *count) {
     char *slot = owner + m->offset;
     if (m->kind == LAD_FIELD_PLAIN)
         return m->class->flat ? get_flat(r, m->class, slot, m->count) : get_embedded(r, m->class, slot, m->count);

@@ -38,6 +38,13 @@ static lad_err put_reference(writer *w, const lad_class *class, char *target) {
     return class->flat ? put_flat(w, class, target, 1) : lad_enqueue(&w->survey->queue, (lad_work){class, target, 0});
 }
 
+static inline void put_text(writer *w, const char *text) {
+    const size_t length = text ? strlen(text) : 0;
+    put_varint(w, length + (text != NULL));
+    lad_copy_field(w->out, text, length);
+    w->out += length;
+}
+
 static inline lad_err put_sequence(writer *w, const lad_member *m, lad_sequence s) {
     put_varint(w, s.count + (m->kind != LAD_FIELD_VEC && s.data));
     if (!s.count) return LAD_OK;
@@ -45,13 +52,16 @@ static inline lad_err put_sequence(writer *w, const lad_member *m, lad_sequence 
                           : lad_enqueue(&w->survey->queue, (lad_work){m->class, s.data, s.count});
 }
 
-static inline lad_err put_member(writer *w, const lad_class *class, char *owner, const lad_member *m) {
+__attribute__((always_inline)) static inline lad_err put_member(writer *w, const lad_class *class, char *owner,
+                                                                const lad_member *m) {
     char *slot = owner + m->offset;
     if (m->kind == LAD_FIELD_PLAIN)
         return m->class->flat ? put_flat(w, m->class, slot, m->count) : put_embedded(w, m->class, slot, m->count);
     for (size_t i = 0; i < m->count; i++, slot += lad_slot_size(m)) {
         lad_sequence sequence;
-        if (m->kind == LAD_FIELD_REF) {
+        if (m->kind == LAD_FIELD_TEXT) {
+            put_text(w, lad_load_pointer(slot));
+        } else if (m->kind == LAD_FIELD_REF) {
             LAD_TRY(put_reference(w, m->class, lad_load_pointer(slot)));
         } else {
             LAD_TRY(lad_read_sequence(class, owner, m, slot, &sequence));

@@ -44,15 +44,23 @@ static lad_err add_room(lad_survey *s, const lad_class *class, size_t count) {
     return LAD_OK;
 }
 
-static lad_err list_block(lad_survey *s, const lad_class *referenced, char *block) {
+static inline lad_err list_block(lad_survey *s, char *block) {
     if (!s->lists_memory || !block) return LAD_OK;
-    lad_work *added = lad_vec_extend(&s->memory, 1, sizeof *added);
-    LAD_GOT(added);
-    *added = (lad_work){referenced, block, 0};
+    if (s->memory.len == s->memory.cap) LAD_TRY(lad_vec_grow(&s->memory, s->memory.len + 16, sizeof block));
+    ((char **)(void *)s->memory.data)[s->memory.len++] = block;
     return LAD_OK;
 }
 
-static lad_err visit_reference(lad_survey *s, const lad_class *class, char *target) {
+/// Strings are the commonest pointers, and need little: their size for writing, or their address for freeing.
+static inline lad_err visit_text(lad_survey *s, char *text) {
+    if (s->lists_memory) return list_block(s, text);
+    bool overflow = false;
+    if (text) s->most = lad_size_add(s->most, strlen(text), &overflow);
+    LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "the size of the strings overflows");
+    return LAD_OK;
+}
+
+__attribute__((noinline)) static lad_err visit_reference(lad_survey *s, const lad_class *class, char *target) {
     uintptr_t old;
     if (!target) return LAD_OK;
     // A pointer to a pointer always gets a label, or in JSON the inner one's null, $id or $ref would pass for its own.
@@ -60,13 +68,13 @@ static lad_err visit_reference(lad_survey *s, const lad_class *class, char *targ
     LAD_TRY(add_mark(s, class, target, POINTED | VISITED | (to_pointer ? POINTED_AGAIN : 0), &old));
     if (old & VISITED) return LAD_OK;
     LAD_TRY(add_room(s, class, 1));
-    LAD_TRY(list_block(s, class, target));
+    if (s->lists_memory) LAD_TRY(lad_enqueue(&s->targets, (lad_work){class, target, 0}));
     return class->flat ? LAD_OK : lad_enqueue(&s->queue, (lad_work){class, target, 0});
 }
 
-static lad_err visit_sequence(lad_survey *s, const lad_member *m, lad_sequence sequence) {
+__attribute__((noinline)) static lad_err visit_sequence(lad_survey *s, const lad_member *m, lad_sequence sequence) {
     LAD_TRY(add_room(s, m->class, sequence.count));
-    LAD_TRY(list_block(s, NULL, sequence.data));
+    LAD_TRY(list_block(s, sequence.data));
     if (m->class->flat || !sequence.count) return LAD_OK;
     uintptr_t old;
     LAD_TRY(add_mark(s, m->class, sequence.data, ARRAY, &old));
@@ -87,12 +95,15 @@ static lad_err visit_embedded(lad_survey *s, const lad_class *class, char *at, s
     return LAD_OK;
 }
 
-static inline lad_err visit_member(lad_survey *s, const lad_class *class, char *owner, const lad_member *m) {
+__attribute__((always_inline)) static inline lad_err visit_member(lad_survey *s, const lad_class *class, char *owner,
+                                                                  const lad_member *m) {
     char *slot = owner + m->offset;
     if (m->kind == LAD_FIELD_PLAIN) return m->class->flat ? LAD_OK : visit_embedded(s, m->class, slot, m->count);
     for (size_t i = 0; i < m->count; i++, slot += lad_slot_size(m)) {
         lad_sequence sequence;
-        if (m->kind == LAD_FIELD_REF) {
+        if (m->kind == LAD_FIELD_TEXT) {
+            LAD_TRY(visit_text(s, lad_load_pointer(slot)));
+        } else if (m->kind == LAD_FIELD_REF) {
             LAD_TRY(visit_reference(s, m->class, lad_load_pointer(slot)));
         } else {
             LAD_TRY(lad_read_sequence(class, owner, m, slot, &sequence));
@@ -108,11 +119,10 @@ static lad_err visit_members(lad_survey *s, const lad_class *class, char *at) {
 }
 
 /// What a LAD_REF points to is a block of its own only if it turned out not to lie inside something else.
-static void keep_owners(lad_survey *s) {
-    lad_work *blocks = (lad_work *)(void *)s->memory.data;
-    for (size_t i = 0; s->shared && i < s->memory.len; i++)
-        if (blocks[i].class && lad_map_get(&s->marks, key_of(blocks[i].class, blocks[i].at)) & EMBEDDED)
-            blocks[i].at = NULL;
+static lad_err list_targets(lad_survey *s) {
+    for (lad_work w; lad_dequeue(&s->targets, &w);)
+        if (!s->shared || !(lad_map_get(&s->marks, key_of(w.class, w.at)) & EMBEDDED)) LAD_TRY(list_block(s, w.at));
+    return LAD_OK;
 }
 
 lad_err lad_survey_graph(lad_survey *survey, const lad_graph *graph) {
@@ -122,13 +132,13 @@ lad_err lad_survey_graph(lad_survey *survey, const lad_graph *graph) {
     LAD_TRY(visit_member(survey, root->class, graph->base, root));
     for (lad_work w; lad_dequeue(&survey->queue, &w);) // a count of 0 marks what a LAD_REF points to
         LAD_TRY(w.count ? visit_embedded(survey, w.class, w.at, w.count) : visit_members(survey, w.class, w.at));
-    keep_owners(survey);
-    return LAD_OK;
+    return list_targets(survey);
 }
 
 void lad_survey_free(lad_survey *survey) {
     lad_map_free(&survey->marks);
     lad_vec_free(&survey->queue.items);
+    lad_vec_free(&survey->targets.items);
     lad_vec_free(&survey->memory);
 }
 

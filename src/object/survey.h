@@ -59,6 +59,7 @@ typedef struct {
     size_t most;        ///< bytes that the binary form can take
     bool lists_memory;  ///< set it beforehand, to have `memory` filled
     lad_any_vec memory; ///< every pointer that owns a block
+    lad_queue targets;  ///< of references, until it is known which are blocks of their own
 } lad_survey;
 
 /// `survey` starts zeroed, and is freed whatever the result.

@@ -44,7 +44,7 @@ typedef struct {
     void (*fixed)(const lad_tile *tile);
     /// An even number of steps, each of which stores 16 bytes.
     void (*shuffle)(const lad_shuffle_plan *plan, char *to, const char *from, size_t steps);
-    /// Item (r, c) of `from` becomes item (c, r) of `to`. Items are 1, 2, 4 or 8 bytes wide;
+    /// Item (r, c) of `from` becomes item (c, r) of `to`. Items are 1, 2, 4, 8 or 16 bytes wide;
     /// `rows` of them make a multiple of 32 bytes, and `cols` of 16.
     void (*transpose)(char *to, ptrdiff_t to_stride, const char *from, ptrdiff_t from_stride, size_t rows, size_t cols,
                       size_t width);

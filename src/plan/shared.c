@@ -87,6 +87,9 @@ static bool poll_receive(const lad_schedule *schedule, lad_stream *stream, bool 
     const size_t ready = produced < stream->size ? (size_t)produced : stream->size; // the sender may be a round ahead
     if (ready == stream->done) return false;
     const char *from = area_of(stream, atomic_load_explicit(&box->area[schedule->round % 2], memory_order_relaxed));
+    // A short message is on its way while the engine gets ready.
+    for (size_t at = stream->done; at < lad_min_size(ready, stream->done + 2048); at += LAD_CACHE_LINE)
+        __builtin_prefetch(from + at);
     for (; stream->done < ready; stream->segment++) {
         const lad_segment *segment = &stream->segments[stream->segment];
         const size_t at = stream->done - stream->segment_start, there = ready - stream->segment_start;

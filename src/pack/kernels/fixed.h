@@ -30,7 +30,7 @@ ALWAYS_INLINE void copy_run(char *to, const char *from, size_t size, method how,
     if (how != ONE) move_exactly(to + size - word, from + size - word, word);
 }
 
-enum { LONG_RUN = 2048 };
+enum { LONG_RUN = 256 };
 
 /// Runs F(method, word) with the constants that suit runs of `size` bytes.
 // clang-format off
@@ -106,6 +106,13 @@ ALWAYS_INLINE void indexed_either(const lad_tile *t, size_t size, method how, si
         indexed_runs(*t, size, 8, false, how, word);
 }
 
+/// Single numbers out of an array of them: with constant strides, an index goes straight into the address.
+ALWAYS_INLINE void indexed_numbers(lad_tile t, size_t word) {
+    t.stride = (ptrdiff_t)word;
+    t.unit = word;
+    indexed_either(&t, word, ONE, word);
+}
+
 static void indexed_part(const lad_tile *tile, const lad_part *part, size_t row, size_t first, size_t n) {
     lad_tile t = *tile;
     t.user = lad_address(t.user, (ptrdiff_t)row * t.row_stride + part->offset);
@@ -114,7 +121,13 @@ static void indexed_part(const lad_tile *tile, const lad_part *part, size_t row,
     t.cols = n;
     const size_t size = part->size;
 #define INDEXED(how, word) indexed_either(&t, size, how, word)
-    BY_WIDTH(size, INDEXED);
+    const bool numbers = t.unit == size && t.stride == (ptrdiff_t)size;
+    if (numbers && size == 4)
+        indexed_numbers(t, 4);
+    else if (numbers && size == 8)
+        indexed_numbers(t, 8);
+    else
+        BY_WIDTH(size, INDEXED);
 }
 
 /// For bodies of many runs, or very few bodies: one after the other.
@@ -151,13 +164,121 @@ static void part_by_part(const lad_tile *tile, size_t row) {
     }
 }
 
+enum { MOST_MOVES = 6 };
+
+/// A body of a few runs as moves of one width, which overlap where a run is no multiple of it.
+typedef struct {
+    size_t word, n;
+    ptrdiff_t to[MOST_MOVES], from[MOST_MOVES];
+} move_list;
+
+static bool list_moves(const lad_tile *tile, move_list *moves) {
+    moves->word = 16;
+    moves->n = 0;
+    for (size_t i = 0; i < tile->nparts; i++)
+        while (moves->word > tile->parts[i].size) moves->word /= 2;
+    for (const lad_part *part = tile->parts; part < tile->parts + tile->nparts; part++) {
+        for (size_t done = 0; done < part->size; done += moves->word) {
+            if (moves->n == MOST_MOVES) return false;
+            const ptrdiff_t at = (ptrdiff_t)lad_min_size(done, part->size - moves->word);
+            (tile->unpack ? moves->to : moves->from)[moves->n] = part->offset + at;
+            (tile->unpack ? moves->from : moves->to)[moves->n++] = (ptrdiff_t)part->start + at;
+        }
+    }
+    return true;
+}
+
+ALWAYS_INLINE void run_moves(move_list moves, cursor to, cursor from, size_t count, size_t n, size_t word) {
+    for (ptrdiff_t c = 0; c < (ptrdiff_t)count; c++) {
+#pragma GCC unroll 8
+        for (size_t k = 0; k < n; k++)
+            move_exactly(lad_address(to.at, c * to.step + moves.to[k]),
+                         lad_address(from.at, c * from.step + moves.from[k]), word);
+    }
+}
+
+ALWAYS_INLINE void run_moves_of(const move_list *moves, cursor to, cursor from, size_t count, size_t word) {
+    switch (moves->n) {
+    case 2: run_moves(*moves, to, from, count, 2, word); break;
+    case 3: run_moves(*moves, to, from, count, 3, word); break;
+    case 4: run_moves(*moves, to, from, count, 4, word); break;
+    case 5: run_moves(*moves, to, from, count, 5, word); break;
+    default: run_moves(*moves, to, from, count, MOST_MOVES, word); break;
+    }
+}
+
+/// For small structs: all of a body's moves in one loop, as a compiler would write it for that struct.
+static void move_by_move(const lad_tile *tile, const move_list *moves, size_t row) {
+    const cursor user = {lad_address(tile->user, (ptrdiff_t)row * tile->row_stride), tile->stride, 0};
+    const cursor packed = {tile->packed + row * tile->row_size, (ptrdiff_t)tile->unit, 0};
+    const cursor to = tile->unpack ? user : packed, from = tile->unpack ? packed : user;
+    switch (moves->word) {
+    case 1: run_moves_of(moves, to, from, tile->cols, 1); break;
+    case 2: run_moves_of(moves, to, from, tile->cols, 2); break;
+    case 4: run_moves_of(moves, to, from, tile->cols, 4); break;
+    case 8: run_moves_of(moves, to, from, tile->cols, 8); break;
+    default: run_moves_of(moves, to, from, tile->cols, 16); break;
+    }
+}
+
+/// A run of odd width takes two moves. Packing can do with one that is too wide, if another body follows:
+/// it then reads within the span, and writes what that body will overwrite.
+static bool may_overshoot(const lad_tile *tile) {
+    const size_t size = tile->unit;
+    return !tile->unpack && tile->nparts == 1 && !tile->index && !tile->parts->start && size < 32 &&
+           size & (size - 1) && tile->stride >= (ptrdiff_t)size && tile->cols > 16;
+}
+
+static void pack_overshooting(const lad_tile *tile) {
+    lad_part wide = *tile->parts;
+    wide.size = (size_t)2 << (31 - __builtin_clz((unsigned)wide.size));
+    strided_part(tile, &wide, 0, tile->rows, 0, tile->cols - 1);
+    strided_part(tile, tile->parts, 0, tile->rows, tile->cols - 1, 1);
+}
+
+static void fixed_kernel(const lad_tile *tile);
+
+/// A struct whose gaps are all inside ends where the next begins.
+static bool bodies_touch(const lad_tile *tile) {
+    const lad_part *last = &tile->parts[tile->nparts - 1];
+    return tile->nparts > 1 && tile->nparts <= LAD_FEW_PARTS && !tile->index && tile->cols > 16 &&
+           last->offset + (ptrdiff_t)last->size == tile->parts->offset + tile->stride;
+}
+
+/// Then each body's last run and the next one's first are one run, which saves a move for every body.
+static void with_runs_joined(const lad_tile *tile) {
+    lad_part rest[LAD_FEW_PARTS];
+    const size_t n = tile->nparts - 1;
+    memcpy(rest, tile->parts + 1, n * sizeof *rest);
+    rest[n - 1].size += tile->parts->size;
+    lad_tile joined = *tile;
+    joined.parts = rest;
+    joined.nparts = n;
+    joined.cols--;
+    strided_part(tile, tile->parts, 0, tile->rows, 0, 1);
+    fixed_kernel(&joined);
+    for (size_t i = 1; i <= n; i++) strided_part(tile, &tile->parts[i], 0, tile->rows, joined.cols, 1);
+}
+
 static void fixed_kernel(const lad_tile *tile) {
+    if (bodies_touch(tile)) {
+        with_runs_joined(tile);
+        return;
+    }
+    if (may_overshoot(tile)) {
+        pack_overshooting(tile);
+        return;
+    }
     if (tile->nparts == 1 && !tile->index) {
         strided_part(tile, tile->parts, 0, tile->rows, 0, tile->cols);
         return;
     }
+    move_list moves = {0};
+    const bool few_moves = !tile->index && tile->nparts <= MOST_MOVES && list_moves(tile, &moves);
     for (size_t row = 0; row < tile->rows; row++) {
-        if (tile->nparts > LAD_FEW_PARTS || tile->cols < 4)
+        if (few_moves)
+            move_by_move(tile, &moves, row);
+        else if (tile->nparts > LAD_FEW_PARTS || tile->cols < 4)
             body_by_body(tile, row);
         else
             part_by_part(tile, row);

@@ -44,6 +44,7 @@ bool lad_shuffle_prepare(const lad_tile *tile, bool forced, lad_shuffle_plan *pl
     plan->group = lad_min_size(LAD_LANE / tile->unit, (window - width) / step + 1);
     plan->loads = ((plan->group - 1) * step + width + LAD_LANE - 1) / LAD_LANE;
     const bool odd_width = tile->unit & (tile->unit - 1); // which costs the fixed kernel two moves
+    if (!forced && plan->group == 1 && tile->nparts == 1) return false;
     if (!forced && plan->loads >= plan->group * (tile->nparts + odd_width)) return false;
 
     const ptrdiff_t user_step = (ptrdiff_t)plan->group * tile->stride;

@@ -17,6 +17,8 @@ ALWAYS_INLINE void shuffle_steps(const lad_shuffle_plan *plan, char *to, const c
     const ptrdiff_t from_step = plan->from_step, to_step = plan->to_step;
     vec mask[LAD_MOST_LOADS];
     for (size_t k = 0; k < loads; k++) mask[k] = load_lanes((const char *)plan->mask[k], 0);
+
+#pragma GCC unroll 4
     for (ptrdiff_t i = 0; i < (ptrdiff_t)steps; i += LANES) {
         const char *in = from + i * from_step;
         vec out = lookup(load_lanes(in, from_step), mask[0]);
@@ -68,7 +70,9 @@ ALWAYS_INLINE void transpose_block(char *to, ptrdiff_t to_stride, const char *fr
 
 ALWAYS_INLINE void transpose_items(char *to, ptrdiff_t to_stride, const char *from, ptrdiff_t from_stride,
                                    ptrdiff_t rows, ptrdiff_t cols, ptrdiff_t width) {
-    const ptrdiff_t n = LAD_LANE / width, line = 64 / width, band = 32 > line ? 32 : line;
+    const ptrdiff_t n = LAD_LANE / width, line = 64 / width;
+    // A band is one cache line of every source row. Where all rows fall in one cache set, a wider one does better.
+    const ptrdiff_t band = from_stride % 8192 ? line : 8 * line;
     for (ptrdiff_t top = 0; top < cols; top += band) {
         const ptrdiff_t bottom = top + band < cols ? top + band : cols;
         for (ptrdiff_t left = 0; left < rows; left += line) {
@@ -89,7 +93,8 @@ static void vector_transpose(char *to, ptrdiff_t to_stride, const char *from, pt
     case 1: TRANSPOSE(1); break;
     case 2: TRANSPOSE(2); break;
     case 4: TRANSPOSE(4); break;
-    default: TRANSPOSE(8); break;
+    case 8: TRANSPOSE(8); break;
+    default: TRANSPOSE(16); break;
     }
 }
 
