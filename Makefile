@@ -14,17 +14,17 @@ run: setup
 	@tools/tour build/$(MPI)
 
 test: setup-all
-	@set -e; for mpi in $(MPIS); do tools/build $$mpi; (cd build/$$mpi && ctest --output-on-failure); done
+	@set -e; for mpi in $(MPIS); do tools/build $$mpi; (cd build/$$mpi && ctest -j $(JOBS) --output-on-failure); done
 
 # The tests that run on MPI once more, with the cross-rank checks on: they must raise no false alarm.
 test-checked: setup-all
 	@set -e; for mpi in $(MPIS); do tools/build $$mpi; \
-	    (cd build/$$mpi && LADING_CHECK=1 ctest --output-on-failure -L mpi -E '^(check|trees)[.]'); done
+	    (cd build/$$mpi && LADING_CHECK=1 ctest -j $(JOBS) --output-on-failure -L mpi -E '^(check|trees)[.]'); done
 
 test-sanitized: setup-all
 	@tools/build $(MPI)-sanitized -DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=$(SANITIZE)"
-	@cd build/$(MPI)-sanitized && ctest --output-on-failure -LE mpi -E '^compile[.]'
-	@cd build/$(MPI)-sanitized && ASAN_OPTIONS=detect_leaks=0 ctest --output-on-failure -L mpi -E '[.](4|5|6|16)$$'
+	@cd build/$(MPI)-sanitized && ctest -j $(JOBS) --output-on-failure -LE mpi -E '^compile[.]'
+	@cd build/$(MPI)-sanitized && ASAN_OPTIONS=detect_leaks=0 ctest -j $(JOBS) --output-on-failure -L mpi -E '[.](4|5|6|16)$$'
 
 bench: setup-all
 	@tools/setup g++ libboost-serialization-dev valgrind

@@ -23,4 +23,5 @@ if(JSON_C_FOUND)
     MATCHES "\"steps\":2000,\"time_step\":0.005,.*quay.*every rank has")
 endif()
 
-include(${CMAKE_CURRENT_SOURCE_DIR}/more.cmake OPTIONAL)
+lading_program(heat lading heat.c)
+lading_mpi_test(example.heat heat RANKS 1 2 3 4 6)

@@ -130,6 +130,11 @@ static lad_err receive_matched(lad_task *task, MPI_Message *message, const MPI_S
     return err;
 }
 
+/// A datatype with gaps stops a message at its end; only contiguous memory is overrun.
+static bool could_overrun(const lad_data *out) {
+    return out->size >= PROBE_FROM && (out->dense || !lad_prefers_datatype(out));
+}
+
 /// How a receive will be made; all that can be refused has been by then.
 typedef struct {
     enum { NOTHING, PROBED, POSTED } way;
@@ -139,9 +144,9 @@ typedef struct {
 static lad_err prepare_receive(lad_task *task, receipt *r) {
     const lad_call *call = &task->call;
     lad_data *out = &task->out.data;
-    r->way = call->from == MPI_PROC_NULL                                              ? NOTHING
-             : !call->async && (out->vec || call->partial || out->size >= PROBE_FROM) ? PROBED
-                                                                                      : POSTED;
+    r->way = call->from == MPI_PROC_NULL                                         ? NOTHING
+             : !call->async && (out->vec || call->partial || could_overrun(out)) ? PROBED
+                                                                                 : POSTED;
     if (r->way != POSTED) return LAD_OK;
     if (out->vec) LAD_TRY(lad_fit_reserved(out, call->resize));
     task->arrived = out->size;
