@@ -10,10 +10,6 @@
 
 #include <lading/p2p.h>
 
-/// Only probing first keeps a message that is too long from overrunning its buffer on Open MPI.
-/// From this size on a message waits for its receive anyway, and the probe costs nothing that can be measured.
-enum { PROBE_FROM = 16 << 10 };
-
 static lad_err check_tag(int tag, bool wildcard) {
     LAD_REQUIRE((tag >= 0 && tag <= lad_library.largest_tag) || (wildcard && tag == MPI_ANY_TAG), LAD_ERR_TAG,
                 "the tag is %d, but tags are 0 to %d", tag, lad_library.largest_tag);
@@ -38,7 +34,7 @@ static lad_err open_send(lad_task *task) {
     return lad_checking() && task->call.to != MPI_PROC_NULL ? lad_check_not_being_filled(&task->in.data) : LAD_OK;
 }
 
-static lad_err open_receive(lad_task *task) {
+lad_err lad_open_receive(lad_task *task) {
     LAD_TRY(check_source(task));
     LAD_TRY(lad_check_policy(task->call.resize));
     LAD_TRY(lad_open_output(task, LAD_OR_OBJECT));
@@ -130,11 +126,6 @@ static lad_err receive_matched(lad_task *task, MPI_Message *message, const MPI_S
     return err;
 }
 
-/// A datatype with gaps stops a message at its end; only contiguous memory is overrun.
-static bool could_overrun(const lad_data *out) {
-    return out->size >= PROBE_FROM && (out->dense || !lad_prefers_datatype(out));
-}
-
 /// How a receive will be made; all that can be refused has been by then.
 typedef struct {
     enum { NOTHING, PROBED, POSTED } way;
@@ -144,9 +135,9 @@ typedef struct {
 static lad_err prepare_receive(lad_task *task, receipt *r) {
     const lad_call *call = &task->call;
     lad_data *out = &task->out.data;
-    r->way = call->from == MPI_PROC_NULL                                         ? NOTHING
-             : !call->async && (out->vec || call->partial || could_overrun(out)) ? PROBED
-                                                                                 : POSTED;
+    r->way = call->from == MPI_PROC_NULL                                                  ? NOTHING
+             : !call->async && (out->vec || call->partial || out->size >= LAD_PROBE_FROM) ? PROBED
+                                                                                          : POSTED;
     if (r->way != POSTED) return LAD_OK;
     if (out->vec) LAD_TRY(lad_fit_reserved(out, call->resize));
     task->arrived = out->size;
@@ -175,9 +166,9 @@ static lad_err describe_send(lad_task *task) {
     return post_send(task, &wire);
 }
 
-static lad_err describe_receive(lad_task *task) {
+lad_err lad_describe_receive(lad_task *task) {
     receipt r;
-    LAD_TRY(open_receive(task));
+    LAD_TRY(lad_open_receive(task));
     LAD_TRY(prepare_receive(task, &r));
     return post_receive(task, &r);
 }
@@ -186,7 +177,7 @@ static lad_err describe_sendrecv(lad_task *task) {
     lad_wire wire;
     receipt r;
     LAD_TRY(open_send(task));
-    LAD_TRY(open_receive(task));
+    LAD_TRY(lad_open_receive(task));
     const lad_data *in = &task->in.data, *out = &task->out.data;
     const bool replace = lad_same_place(in, out);
     if (!replace && task->call.to != MPI_PROC_NULL && task->call.from != MPI_PROC_NULL)
@@ -227,7 +218,7 @@ static lad_err describe_try_receive(lad_task *task) {
     const lad_call *call = &task->call;
     LAD_REQUIRE(call->arrived, LAD_ERR_ARG, "there is nowhere to say whether a message arrived");
     *call->arrived = false;
-    LAD_TRY(open_receive(task));
+    LAD_TRY(lad_open_receive(task));
     if (lad_checking() && call->from != MPI_PROC_NULL) return lad_checked_receive(task);
     MPI_Message message;
     int found = 0;
@@ -259,7 +250,7 @@ lad_err lad_recv(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opt
     return lad_run(&(lad_call){"lad_recv", o.site, comm, .out = out, .out_arg = 1, .from = from, .recv_tag = o.tag,
                                .status = o.status, .resize = o.resize, .partial = o.partial, .async = o.async,
                                .id = o.id, .plan = o.plan},
-                   o.plan ? describe_recording : describe_receive);
+                   o.plan ? describe_recording : lad_describe_receive);
 }
 
 lad_err lad_sendrecv(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *out, int from,
@@ -291,64 +282,4 @@ lad_err lad_probe(MPI_Comm comm, int from, lad_status *status, const lad_probe_o
 size_t lad_status_count(const lad_status *status, const lad_type *type) {
     lad_node *node;
     return status && !lad_node_of(type, &node) && node->size ? status->bytes / node->size : 0;
-}
-
-/* The short paths. Anything unusual, and every failure, goes to the path above. */
-
-static inline bool is_short(size_t count, const lad_type *type, int peer, int tag) {
-    return __builtin_expect((unsigned)tag < atomic_load_explicit(&lad_library.flat_tags, memory_order_acquire) &&
-                                (unsigned)peer < lad_library.world_size && count <= lad_library.count_limit &&
-                                lad_mpi_basics[type->basic] != MPI_DATATYPE_NULL,
-                            1);
-}
-
-__attribute__((noinline)) lad_err lad_send_span_(MPI_Comm comm, const void *in, size_t count, int to, int tag,
-                                                 const lad_type *type, const char *site, size_t beyond) {
-    const lad_buf b = lad_span_of(in, count, type, beyond);
-    return lad_send(comm, &b, to, &(lad_send_opts){sizeof(lad_send_opts), site, .tag = tag});
-}
-
-lad_err lad_send_flat_(MPI_Comm comm, const void *in, size_t count, int to, int tag, const lad_type *type,
-                       const char *site) {
-    if (!is_short(count, type, to, tag)) return lad_send_span_(comm, in, count, to, tag, type, site, 0);
-    const lad_err err = LAD_MPI(MPI_Send(in, (int)count, lad_mpi_basics[type->basic], to, tag, comm));
-    return err ? lad_raise(err, comm, site, "lad_send") : LAD_OK;
-}
-
-/// Replays the end of a short receive that went wrong, to word its error.
-static lad_err describe_bad_receive(lad_task *task) {
-    const lad_err err = open_receive(task);
-    if (err) { // MPI refused the same argument, and may have called the handler already
-        lad_set_mpi_code(task->call.replay->MPI_ERROR);
-        return err;
-    }
-    task->received = *task->call.replay;
-    task->failure = task->received.MPI_ERROR;
-    task->failure_handled = lad_mpi_handled;
-    task->awaits_match = true;
-    return LAD_OK;
-}
-
-static lad_err receive_span(MPI_Comm comm, lad_buf out, int from, int tag, const char *site, const MPI_Status *replay) {
-    return lad_run(
-        &(lad_call){"lad_recv", site, comm, .out = &out, .out_arg = 1, .from = from, .recv_tag = tag, .replay = replay},
-        replay ? describe_bad_receive : describe_receive);
-}
-
-__attribute__((noinline)) lad_err lad_recv_span_(MPI_Comm comm, void *out, size_t count, int from, int tag,
-                                                 const lad_type *type, const char *site, size_t beyond) {
-    return receive_span(comm, lad_span_of(out, count, type, beyond), from, tag, site, NULL);
-}
-
-lad_err lad_recv_flat_(MPI_Comm comm, void *out, size_t count, int from, int tag, const lad_type *type,
-                       const char *site) {
-    if (!is_short(count, type, from, tag) || count * type->size >= PROBE_FROM)
-        return lad_recv_span_(comm, out, count, from, tag, type, site, 0);
-    MPI_Datatype datatype = lad_mpi_basics[type->basic];
-    MPI_Status status;
-    lad_guard = LAD_INSIDE;
-    const int code = MPI_Recv(out, (int)count, datatype, from, tag, comm, &status);
-    if (lad_mpi_result(code) == LAD_OK && lad_quick_size(&status) == count * type->size) return LAD_OK;
-    status.MPI_ERROR = code;
-    return receive_span(comm, lad_span_of(out, count, type, 0), from, tag, site, &status);
 }

@@ -95,8 +95,9 @@ static void test_memory_stays_flat(size_t shapes) {
     const long before = peak_kib();
     for (size_t i = warm_up; i < shapes; i++) use_shape(cells, i);
     printf("%zu shapes: the peak went from %ld to %ld KiB\n", shapes, before, peak_kib());
-    CHECK(peak_kib() - before < 2048); // the smallest block lost for each shape would be far more
-    CHECK(types_alive() == alive);
+    CHECK(peak_kib() - before < 2048);     // the smallest block lost for each shape would be far more
+    enum { RECENT_VIEWS = 256, AXES = 2 }; // whose datatypes are kept, one for each axis
+    CHECK(types_alive() <= alive + RECENT_VIEWS * AXES);
 }
 
 /// Ends the job.

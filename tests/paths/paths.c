@@ -1,0 +1,46 @@
+/* Which way a buffer takes, and what that does to the staging memory. */
+#include "support/job.h"
+
+#include "base/pool.h"
+
+enum { LIMIT = 4000000, ROWS = 1 << 20 };
+
+static double pairs[ROWS][2], line[ROWS];
+
+static void explanations_name_the_path(void) {
+    static double grid[256][256];
+    CHECK(strstr(lad_explain(grid), "65536 double, 524288 bytes: contiguous"));
+    CHECK(strstr(lad_explain(lad_slice(grid, LAD_ALL, 3)), "fixed kernel"));
+    CHECK(strstr(lad_explain(lad_transpose(grid)), "transpose kernel"));
+    CHECK(strstr(lad_explain(lad_slice(grid, LAD_ALL, 256)), "index 256 is outside axis 1"));
+    const char *long_runs = lad_explain(lad_slice(grid, LAD_ALL, lad_range(1, 255)));
+#ifdef OPEN_MPI
+    CHECK(strstr(long_runs, "a send uses an MPI datatype"));
+#else
+    CHECK(strstr(long_runs, "packed by"));
+#endif
+}
+
+/// Stages 8 * rows bytes, and returns what is idle afterwards.
+static size_t idle_after(size_t rows) {
+    pairs[rows - 1][1] = (double)rows;
+    CHECK_OK(lad_allgather(comm, lad_slice(pairs, lad_range(0, rows), 1), lad_span(line, rows)));
+    CHECK(line[rows - 1] == (double)rows);
+    return lad_pool_idle_bytes();
+}
+
+static void staging_is_reused_and_capped(void) {
+    const size_t first = idle_after(100000);
+    CHECK(first >= 800000);
+    CHECK(idle_after(100000) == first);
+    CHECK(idle_after(ROWS) == first); // too large to keep
+    for (size_t rows = 50000; rows < 450000; rows += 30000) CHECK(idle_after(rows) <= LIMIT);
+}
+
+int main(int argc, char **argv) {
+    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+    explanations_name_the_path();
+    staging_is_reused_and_capped();
+    const int status = job_end();
+    return status || lad_pool_idle_bytes() != 0;
+}
