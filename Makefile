@@ -19,7 +19,7 @@ test: setup-all
 # The tests that run on MPI once more, with the cross-rank checks on: they must raise no false alarm.
 test-checked: setup-all
 	@set -e; for mpi in $(MPIS); do tools/build $$mpi; \
-	    (cd build/$$mpi && LADING_CHECK=1 ctest -j $(JOBS) --output-on-failure -L mpi -E '^(check|trees)[.]'); done
+	    (cd build/$$mpi && LADING_CHECK=1 LADING_TIMEOUT=60 ctest -j $(JOBS) --output-on-failure -L mpi -E '^(check|trees)[.]'); done
 
 test-sanitized: setup-all
 	@tools/build $(MPI)-sanitized -DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=$(SANITIZE)"

@@ -71,8 +71,8 @@ static void compare(state *s, const char *title, size_t n, const char *peer, con
     struct rusage usage;
     race(MPI_COMM_SELF, n > 1000000 ? 3 : 7, 4, (contender *[]){encode, peer_encode, decode, peer_decode}, s, t);
     getrusage(RUSAGE_SELF, &usage);
-    printf("%-18s %9zu %-7s %9.2f %9.2f %6.2f %9.2f %9.2f %6.2f %9ld\n", title, n, peer, 1e3 * t[0], 1e3 * t[1],
-           t[1] / t[0], 1e3 * t[2], 1e3 * t[3], t[3] / t[2], usage.ru_maxrss >> 10);
+    printf("%-18s %9zu %-7s %9.2f %9.2f %6.2f %9.2f %9.2f %6.2f %6.2f %9ld\n", title, n, peer, 1e3 * t[0], 1e3 * t[1],
+           t[1] / t[0], 1e3 * t[2], 1e3 * t[3], t[3] / t[2], (t[1] + t[3]) / (t[0] + t[2]), usage.ru_maxrss >> 10);
 }
 
 static void name_of(size_t i, char name[32]) {
@@ -114,8 +114,8 @@ static void nodes(state *s, size_t n, bool by_pointer) {
 int main(int argc, char **argv) {
     state s = {0};
     lad_init(&argc, &argv);
-    printf("%-36s %9s %9s %6s %9s %9s %6s %9s\n", "times in ms", "encode", "peer", "speed", "decode", "peer", "speed",
-           "peak MiB");
+    printf("%-36s %9s %9s %6s %9s %9s %6s %6s %9s\n", "times in ms", "encode", "peer", "speed", "decode", "peer",
+           "speed", "both", "peak MiB");
     for (size_t n = 100000; n <= 1000000; n *= 10) {
         nodes(&s, n, false);
         nodes(&s, n, true);

@@ -39,12 +39,10 @@ static lad_err post(lad_agreement *a) {
     return LAD_OK;
 }
 
-lad_err lad_agreement_start(MPI_Comm comm, const lad_intent *mine, lad_agreement **out) {
+lad_err lad_agreement_start(lad_audit *audit, const lad_intent *mine, lad_agreement **out) {
     int rank, size;
-    lad_audit *audit;
-    LAD_TRY(lad_audit_of(comm, &audit));
-    LAD_TRY_MPI(MPI_Comm_rank(comm, &rank));
-    LAD_TRY_MPI(MPI_Comm_size(comm, &size));
+    LAD_TRY_MPI(MPI_Comm_rank(audit->comm, &rank));
+    LAD_TRY_MPI(MPI_Comm_size(audit->comm, &size));
     lad_agreement *a = *out = lad_reallocate(NULL, sizeof *a + (size_t)size * sizeof *mine, 1);
     LAD_GOT(a);
     *a = (lad_agreement){.audit = audit, .rank = rank, .size = size};

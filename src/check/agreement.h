@@ -30,7 +30,7 @@ typedef struct {
 typedef struct lad_agreement lad_agreement;
 
 /// Starts the exchange. It does not block.
-lad_err lad_agreement_start(MPI_Comm comm, const lad_intent *mine, lad_agreement **out);
+lad_err lad_agreement_start(lad_audit *audit, const lad_intent *mine, lad_agreement **out);
 
 /// Once *done, the result is the same on all ranks, but for one that was refused itself: that gets LAD_OK.
 lad_err lad_agreement_test(lad_agreement *agreement, bool *done);

@@ -48,7 +48,7 @@ static lad_err agree(lad_task *task, lad_err refusal) {
     lad_intent intent;
     state_intent(task, refusal, &intent);
     lad_agreement *agreement = NULL;
-    lad_err err = lad_agreement_start(task->call.comm, &intent, &agreement);
+    lad_err err = lad_agreement_start(task->checks.audit, &intent, &agreement);
     if (!err && task->call.async && !refusal) {
         task->checks.agreement = agreement;
         return LAD_OK;

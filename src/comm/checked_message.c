@@ -67,9 +67,8 @@ static lad_err be_patient(const lad_task *task, lad_patience *patience) {
 
 lad_err lad_checked_receive(lad_task *task) {
     const lad_call *call = &task->call;
-    lad_audit *audit;
+    lad_audit *audit = task->checks.audit;
     lad_letter *letter;
-    LAD_TRY(lad_audit_of(call->comm, &audit));
     LAD_TRY(lad_take_letter(audit, call->from, call->recv_tag, !call->async, &letter));
     if (!letter && call->async) return post_receive(task);
     if (call->arrived) task->out.used = *call->arrived = letter != NULL;
@@ -86,8 +85,7 @@ lad_err lad_checked_receive(lad_task *task) {
 
 lad_err lad_checked_probe(lad_task *task) {
     const lad_call *call = &task->call;
-    lad_audit *audit;
-    LAD_TRY(lad_audit_of(call->comm, &audit));
+    lad_audit *audit = task->checks.audit;
     bool found = false;
     for (lad_patience patience = {0}; !found;) {
         LAD_TRY(be_patient(task, &patience));

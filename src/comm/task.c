@@ -64,6 +64,7 @@ static lad_err begin(lad_task *task, const lad_call *call, lad_describer *descri
     LAD_TRY(read_comm(call->comm, &task->posts.rank, &task->posts.size, &task->inter));
     if (!lad_checking()) return describe(task);
     lad_watch_finalize();
+    LAD_TRY(lad_audit_of(call->comm, &task->checks.audit));
     const lad_err err = describe(task);
     return err ? lad_checked_agree(task, err) : LAD_OK;
 }

@@ -55,6 +55,7 @@ typedef struct {
 /// A task's state under LADING_CHECK.
 typedef struct {
     bool agreed, echoes, watches_input;
+    struct lad_audit *audit;
     struct lad_agreement *agreement; ///< while it is under way in the background
     struct lad_letter *letter;       ///< a background receive's message, if that was there already
     uint64_t input_hash;

@@ -4,8 +4,10 @@
 enum { POINTED = 1, POINTED_AGAIN = 2, EMBEDDED = 4, VISITED = 8, WRITTEN = 16, ARRAY = 32, LABEL_SHIFT = 6 };
 
 /// A struct and its first field have one address, so the class goes in the bits that addresses leave free.
+/// The rotation gives neighbouring blocks of memory neighbouring keys.
 static uint64_t key_of(const lad_class *class, const char *at) {
-    return (uint64_t)(uintptr_t)at ^ (uint64_t) class->index << 52;
+    const uint64_t key = (uint64_t)(uintptr_t)at ^ (uint64_t) class->index << 52;
+    return key >> 5 | key << 59;
 }
 
 static bool is_shared(uintptr_t mark) { return mark & POINTED && mark & (POINTED_AGAIN | EMBEDDED); }

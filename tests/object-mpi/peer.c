@@ -18,7 +18,7 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     const run sent = {"Malm\xC3\xB6", UINT64_MAX, {(double[]){0.1, INFINITY}, 2, 2}, NULL};
     run reply = {0};
-    lad_send(MPI_COMM_WORLD, lad_object(&sent, .format = LAD_JSON), 1);
+    lad_send(MPI_COMM_WORLD, lad_object(&sent, .format = LAD_JSON), 1, .plain = true);
     lad_recv(MPI_COMM_WORLD, lad_object(&reply), 1);
     if (!reply.name || !reply.parent || reply.values.len != 2 || reply.parent->values.len != 2) abort();
     CHECK(strcmp(reply.name, "Malm\xC3\xB6 \xF0\x9F\x9A\xA2") == 0 && reply.id == UINT64_MAX - 1);

@@ -41,7 +41,8 @@ if(kind STREQUAL STATIC_LIBRARY AND NOT APPLE)
   lading_program(test-p2p-memory lading memory.c)
   target_link_options(test-p2p-memory PRIVATE
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free)
-  lading_mpi_test(p2p.memory test-p2p-memory RANKS 1 ENV LADING_STAGING_LIMIT=0)
+  # Its refused receives leave messages behind on purpose, which the checks would report.
+  lading_mpi_test(p2p.memory test-p2p-memory RANKS 1 ENV LADING_CHECK=0 LADING_STAGING_LIMIT=0)
   lading_mpi_test(p2p.memory.datatype test-p2p-memory RANKS 1
-    ENV LADING_STAGING_LIMIT=0 LADING_TRANSFER=datatype LADING_COUNT_LIMIT=16)
+    ENV LADING_CHECK=0 LADING_STAGING_LIMIT=0 LADING_TRANSFER=datatype LADING_COUNT_LIMIT=16)
 endif()
