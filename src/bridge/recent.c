@@ -7,16 +7,19 @@ enum { SLOT_BITS = 8 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static lad_node *trees[1 << SLOT_BITS];
 
+/// A shape is kept only when it comes a second time. Keeping every one fragments the heap under MPICH without end.
+static uint64_t last_seen[1 << SLOT_BITS];
+
 /// A run-time type is left out, because its attributes would outlive its lad_type_free here.
 static bool is_kept(const lad_data *data) {
     return !data->is_list && data->picked == LAD_NO_AXIS && data->size && data->element->type->size;
 }
 
-static lad_node **slot_of(const lad_data *data) {
+static uint64_t hash_of(const lad_data *data) {
     uint64_t hash = (uintptr_t)data->element;
     for (int k = 0; k < data->ndim; k++)
         hash = (hash * LAD_DIGEST_X0 + data->dim[k].n) * LAD_DIGEST_X1 + (uint64_t)data->dim[k].stride;
-    return &trees[hash * UINT64_C(0x9E3779B97F4A7C15) >> (64 - SLOT_BITS)];
+    return hash * UINT64_C(0x9E3779B97F4A7C15);
 }
 
 static bool describes(const lad_node *tree, const lad_data *data) {
@@ -29,13 +32,18 @@ static bool describes(const lad_node *tree, const lad_data *data) {
 
 lad_err lad_recent_tree(const lad_data *data, lad_arena *arena, lad_node **out) {
     if (!is_kept(data)) return lad_data_tree(data, arena, out);
-    lad_node **slot = slot_of(data);
+    const uint64_t hash = hash_of(data);
+    const size_t index = (size_t)(hash >> (64 - SLOT_BITS));
+    lad_node **slot = &trees[index];
     pthread_mutex_lock(&lock);
+    const bool again = last_seen[index] == hash;
+    last_seen[index] = hash;
     *out = describes(*slot, data) ? lad_node_retain(*slot) : NULL;
     pthread_mutex_unlock(&lock);
     if (*out) return lad_node_release_with(arena, *out);
 
     LAD_TRY(lad_data_tree(data, arena, out));
+    if (!again) return LAD_OK;
     pthread_mutex_lock(&lock);
     lad_node *evicted = *slot;
     *slot = lad_node_retain(*out);

@@ -69,7 +69,8 @@ static lad_err describe_reduction(lad_task *task) {
     LAD_TRY(lad_check_collective(task));
     LAD_TRY(open_buffers(task, &in_place));
     LAD_TRY(lad_reduction_for(&task->arena, call->op, &task->in.data, &how));
-    task->terms = (lad_terms){.in_place = in_place && task->in.data.size && call->kind != LAD_REDUCE,
+    task->terms = (lad_terms){.in_place = call->kind != LAD_REDUCE &&
+                                          (lad_is_in_place(call->in) || (in_place && task->in.data.size)),
                               .has_block = call->kind != LAD_REDUCE_SCATTER,
                               .block = task->in.data.size,
                               .shares = task->in.data.size && call->kind != LAD_REDUCE_SCATTER ? how.unit->size : 0};

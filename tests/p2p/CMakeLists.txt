@@ -5,7 +5,8 @@ list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE sources)
 
 lading_program(test-p2p lading main.c ${sources})
 lading_mpi_test(p2p test-p2p RANKS 1 2 3 4 ARGS ${message_topics} errors)
-lading_mpi_test(p2p.pack test-p2p RANKS 2 ARGS ${message_topics} ENV LADING_TRANSFER=pack)
+# Without plain receivers, which on MPICH 4 cannot take large packed structs.
+lading_mpi_test(p2p.pack test-p2p RANKS 2 ARGS forms messages vectors groups ENV LADING_TRANSFER=pack)
 lading_mpi_test(p2p.datatype test-p2p RANKS 1 2 ARGS ${message_topics} errors ENV LADING_TRANSFER=datatype)
 lading_mpi_test(p2p.count-limit test-p2p RANKS 1 2 ARGS ${message_topics} ENV LADING_COUNT_LIMIT=16)
 lading_mpi_test(p2p.windows test-p2p RANKS 1 2 3 4 ARGS ${window_topics})
