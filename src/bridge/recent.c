@@ -7,7 +7,7 @@ enum { SLOT_BITS = 8 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static lad_node *trees[1 << SLOT_BITS];
 
-/// A shape is kept only when it comes a second time. Keeping every one fragments the heap under MPICH without end.
+/// A shape is kept only when it comes a second time, so that ever new ones do not push out the others.
 static uint64_t last_seen[1 << SLOT_BITS];
 
 /// A run-time type is left out, because its attributes would outlive its lad_type_free here.

@@ -146,15 +146,19 @@ static lad_err accumulate_dense(const lad_remote_access *a, const lad_op *op, la
     return LAD_OK;
 }
 
+/// Whether both ends are contiguous numbers that MPI can take as they are.
+static bool is_plain_run(const lad_remote_access *a, const lad_op *op) {
+    const lad_basic basic = a->origin->basic;
+    if (!a->origin->dense || !a->target->dense || a->target->reach.low % a->disp_unit) return false;
+    return basic && basic != LAD_CHAR && a->origin->element->leaf == basic &&
+           verdict_for(op, basic) == LAD_NATIVE_RIGHT;
+}
+
 lad_err lad_remote_accumulate(const lad_remote_access *access, const lad_op *op) {
     LAD_REQUIRE(op && op->code > 0 && op->code < LAD_OP_COUNT, LAD_ERR_OP,
                 "MPI can accumulate only with the predefined operations");
     LAD_TRY(lad_check_operation(op, access->origin));
-    const lad_basic only = access->origin->basic;
-    if (access->origin->dense && access->target->dense && access->target->reach.low % access->disp_unit == 0 &&
-        access->origin->element->leaf == only && only && only != LAD_CHAR &&
-        verdict_for(op, only) == LAD_NATIVE_RIGHT)
-        return accumulate_dense(access, op, only);
+    if (is_plain_run(access, op)) return accumulate_dense(access, op, access->origin->basic);
 
     lad_node *origin, *target;
     LAD_TRY(lad_data_tree(access->origin, access->arena, &origin));
