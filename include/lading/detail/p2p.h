@@ -23,9 +23,9 @@ LAD_INLINE_ lad_err lad_recv_(MPI_Comm lad_comm, lad_buf lad_out, int lad_from, 
 }
 
 #define LAD_SEND_(text, comm, in, ...) \
-    lad_send_(comm, LAD_INNER_(in), LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_send_opts, text, __VA_ARGS__))
+    lad_send_(comm, LAD_FLAT_IN_(in), LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_send_opts, text, __VA_ARGS__))
 #define LAD_RECV_(text, comm, out, ...) \
-    lad_recv_(comm, LAD_WRITABLE_(out), LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_recv_opts, text, __VA_ARGS__))
+    lad_recv_(comm, LAD_FLAT_OUT_(out), LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_recv_opts, text, __VA_ARGS__))
 #define LAD_SENDRECV_(text, comm, in, to, out, ...)                              \
     (lad_sendrecv)(comm, LAD_IN_(in), to, LAD_OUT_(out), LAD_LAST_(__VA_ARGS__), \
                    LAD_OPTIONS_(lad_sendrecv_opts, text, __VA_ARGS__))

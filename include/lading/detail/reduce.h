@@ -14,8 +14,8 @@ LAD_INLINE_ lad_err lad_allreduce_(MPI_Comm lad_comm, lad_buf lad_in, lad_buf la
                            (const lad_allreduce_opts[]){*lad_o});
 }
 
-#define LAD_ALLREDUCE_(text, comm, in, out, ...)                                     \
-    lad_allreduce_(comm, LAD_INNER_(in), LAD_WRITABLE_(out), LAD_LAST_(__VA_ARGS__), \
+#define LAD_ALLREDUCE_(text, comm, in, out, ...)                                       \
+    lad_allreduce_(comm, LAD_FLAT_IN_(in), LAD_FLAT_OUT_(out), LAD_LAST_(__VA_ARGS__), \
                    LAD_OPTIONS_(lad_allreduce_opts, text, __VA_ARGS__))
 #define LAD_REDUCE_(f, T, text, comm, in, out, ...) \
     (f)(comm, LAD_IN_(in), LAD_OUT_(out), LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(T, text, __VA_ARGS__))

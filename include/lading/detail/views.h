@@ -15,32 +15,34 @@ typedef struct {
     size_t shape[LAD_MAX_AXES];
 } lad_shape_;
 
-/* A dense buffer carries no strides: the library works them out when it needs them.
- * Members are set one by one, because for an initializer GCC clears the struct with the slow-starting `rep stos`. */
-LAD_INLINE_ lad_buf lad_dense_(uintptr_t data, lad_shape_ s, size_t count, size_t beyond, bool rows, size_t n) {
-    lad_buf b;
-    b.data = (void *)(data | (uintptr_t)s.data);
-    b.type = s.type;
-    b.count = count;
-    b.beyond = beyond;
-    b.flags = s.flags;
-    b.ndim = (uint8_t)(s.ndim + rows);
-    b.pick_axis = b.object = b.spare_byte_ = 0;
-    b.shape[0] = n;
-    __builtin_memcpy(&b.shape[rows], s.shape, sizeof s.shape - rows * sizeof *s.shape);
-    __builtin_memset(b.strides, 0, sizeof b.strides);
-    b.spare_ = b.fields = NULL;
-    b.pick = b.counts = b.displs = (lad_ints){0};
-    return b;
+/* A dense buffer carries no strides: the library works them out when it needs them. */
+LAD_INLINE_ lad_buf lad_whole_(uintptr_t data, lad_shape_ s) {
+    return (lad_buf){
+        .data = (void *)(data | (uintptr_t)s.data),
+        .type = s.type,
+        .count = s.count,
+        .flags = s.flags,
+        .ndim = s.ndim,
+        .shape = {s.shape[0], s.shape[1], s.shape[2], s.shape[3], s.shape[4], s.shape[5], s.shape[6], s.shape[7]}};
 }
 
-LAD_INLINE_ lad_buf lad_whole_(uintptr_t data, lad_shape_ s) { return lad_dense_(data, s, s.count, 0, false, 0); }
+/* The same as a real call, which is less for the compiler to optimise where no short path will look inside. */
+__attribute__((unused, noinline)) static lad_buf lad_whole_call_(uintptr_t data, lad_shape_ s) {
+    return lad_whole_(data, s);
+}
 
 /* n of them, where the compiler knows of `room` bytes at data, or says SIZE_MAX. */
 LAD_INLINE_ lad_buf lad_rows_(uintptr_t data, lad_shape_ s, ptrdiff_t n, size_t room) {
     size_t count;
     if (__builtin_mul_overflow((size_t)n, s.count, &count)) count = SIZE_MAX;
-    return lad_dense_(data, s, count, room == SIZE_MAX ? 0 : room / s.size + 1, true, (size_t)n);
+    return (lad_buf){
+        .data = (void *)(data | (uintptr_t)s.data),
+        .type = s.type,
+        .count = count,
+        .beyond = room == SIZE_MAX ? 0 : room / s.size + 1,
+        .flags = s.flags,
+        .ndim = (uint8_t)(s.ndim + 1),
+        .shape = {(size_t)n, s.shape[0], s.shape[1], s.shape[2], s.shape[3], s.shape[4], s.shape[5], s.shape[6]}};
 }
 
 // clang-format off
@@ -68,9 +70,10 @@ LAD_INLINE_ lad_buf lad_rows_(uintptr_t data, lad_shape_ s, ptrdiff_t n, size_t 
 
 /* An argument that is not a form: an array, &x, &vector or a string literal. An object may also be any pointer
  * to a struct, which is type class 12. */
-enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_ };
+enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_, LAD_INLINED_ = 4 };
 #define LAD_WHOLE_(t, x, use, text)                                                                         \
-    lad_whole_(LAD_SHAPE_(t, LAD_IF_(LAD_IS_ARRAY_(x), &LAD_IF_(LAD_IS_ARRAY_(x), (x), ""),                    \
+    LAD_IF_((use) & LAD_INLINED_, lad_whole_, lad_whole_call_)(                                                \
+               LAD_SHAPE_(t, LAD_IF_(LAD_IS_ARRAY_(x), &LAD_IF_(LAD_IS_ARRAY_(x), (x), ""),                    \
                                      LAD_IF_(LAD_DECAYS_(x), (x), (char *)0)),                                 \
                           LAD_WHOLE_CHECKS_, text, x, use))
 #define LAD_WHOLE_CHECKS_(t, text, x, use)                                                                  \
@@ -81,13 +84,13 @@ enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_ };
            t##flags = (t##const ? LAD_BUF_CONST_ : 0) | (t##vec ? LAD_BUF_VEC_ : 0) |                          \
                       (t##literal ? LAD_BUF_CONST_ | LAD_BUF_LITERAL_ : 0) };                                  \
     _Static_assert(t##decays || LAD_SAME_(x, lad_buf), text " is a value: write &x or lad_value(x)");          \
-    enum { t##single = t##vec || (use == LAD_AS_OBJECT_ && __builtin_classify_type(*t##8) == 12) };         \
+    enum { t##single = t##vec || (((use) & LAD_AS_OBJECT_) && __builtin_classify_type(*t##8) == 12) };         \
     _Static_assert(!t##decays || t##array || t##single || t##address,                                          \
                    text " is a bare pointer, which has no length: write lad_span(p, n)");                      \
     _Static_assert(!t##address || !t##indexed || t##rank > 0 || t##single,                                     \
                    text " could mean one element or many: write lad_span(&a[i], n)");                          \
     _Static_assert(!t##vec || t##rank == 0, text " is an array of vectors: write lad_buckets(vecs, n)");           \
-    _Static_assert(use != LAD_AS_OUTPUT_ || !(t##const || t##literal), text " is const and cannot be an output");
+    _Static_assert(!((use) & LAD_AS_OUTPUT_) || !(t##const || t##literal), text " is const and cannot be an output");
 
 /* n times what p points to. The comma makes an array decay. */
 #define LAD_ROWS_(t, p, n, text)                                                                               \
@@ -113,6 +116,8 @@ enum { lad_mark_ };
 #define LAD_INNER_(x) LAD_BUF_(x, LAD_AS_INPUT_)
 #define LAD_WRITABLE_(x) LAD_BUF_(x, LAD_AS_OUTPUT_)
 #define LAD_OBJECT_(x) LAD_BUF_(x, LAD_AS_OBJECT_)
+#define LAD_FLAT_IN_(x) LAD_BUF_(x, LAD_AS_INPUT_ | LAD_INLINED_)
+#define LAD_FLAT_OUT_(x) LAD_BUF_(x, LAD_AS_OUTPUT_ | LAD_INLINED_)
 #define LAD_IN_(x) (const lad_buf[]){LAD_INNER_(x)}
 #define LAD_OUT_(x) (const lad_buf[]){LAD_WRITABLE_(x)}
 
