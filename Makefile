@@ -32,13 +32,13 @@ bench: setup-all
 
 setup:
 
-	@tools/setup compiler cmake mpi libjson-c-dev
+	@tools/setup compiler cmake mpi json
 
 setup-all:
-	@tools/setup compiler cmake mpi both-mpis pkg-config libjson-c-dev python3-mpi4py
+	@tools/setup compiler cmake mpi both-mpis pkg-config json python3-mpi4py
 
 lint:
-	@tools/setup compiler cmake both-mpis libjson-c-dev g++ libboost-serialization-dev lint
+	@tools/setup compiler cmake both-mpis json g++ libboost-serialization-dev lint
 	@tools/lint
 
 format:

@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_BLOCKS = 32, SMALLEST = 512 };
 
@@ -26,7 +25,8 @@ static void *remove_idle(size_t i) {
     void *memory = idle[i].memory;
     idle_bytes -= idle[i].size;
     idle_count--;
-    if (i < idle_count) memmove(&idle[i], &idle[i + 1], (idle_count - i) * sizeof *idle);
+    for (; i < idle_count; i++) idle[i] = idle[i + 1];
+    idle[idle_count].memory = NULL;
     return memory;
 }
 
@@ -51,7 +51,6 @@ void lad_pool_give(void *block, size_t size) {
         return;
     }
     pthread_mutex_lock(&lock);
-    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not follow memmove, and sees one block freed twice
     while (idle_count == MOST_BLOCKS || idle_bytes > limit - size) free(remove_idle(0));
     idle[idle_count].memory = block;
     idle[idle_count++].size = size;

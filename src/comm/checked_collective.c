@@ -81,15 +81,19 @@ static lad_err describe_last_meeting(lad_task *task) {
 }
 
 static lad_err describe_leftovers(lad_task *task) {
-    task->collective = task->call.id; // whether the ranks do this together
     LAD_TRY(lad_check_ledger_empty());
     LAD_TRY(lad_check_all_received());
     return lad_agree(task);
 }
 
+static lad_err describe_leftovers_together(lad_task *task) {
+    task->collective = true;
+    return describe_leftovers(task);
+}
+
 lad_err lad_checked_finalize(bool together) {
     // The meeting lets messages arrive, and finds ranks that are still in some other collective.
-    const lad_call call = {"lad_finalize", NULL, MPI_COMM_WORLD, .id = together};
+    const lad_call call = {.name = "lad_finalize", .comm = MPI_COMM_WORLD};
     if (together) LAD_TRY(lad_run(&call, describe_last_meeting));
-    return lad_run(&call, describe_leftovers);
+    return lad_run(&call, together ? describe_leftovers_together : describe_leftovers);
 }

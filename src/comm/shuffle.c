@@ -19,8 +19,8 @@ static lad_err read_ranks(lad_task *task, routing *r) {
     lad_ints list;
     lad_buf bad;
     LAD_REQUIRE(task->call.ranks, LAD_ERR_BUFFER, "%s: it is NULL", lad_arg_name(arg).text);
-    LAD_REQUIRE(lad_ints_of(*task->call.ranks, "ranks", &list, &bad), bad.error.code, "%s: %s", lad_arg_name(arg).text,
-                bad.error.text);
+    LAD_REQUIRE(lad_ints_of(*task->call.ranks, "ranks", &list, &bad), lad_buf_error(&bad), "%s: %s",
+                lad_arg_name(arg).text, bad.error.text);
     lad_ints_settle(&list);
     LAD_REQUIRE(list.count == r->rows, LAD_ERR_SIZE, "%s has %zu ranks, but %s has %zu items", lad_arg_name(arg).text,
                 list.count, LAD_NAME(&task->in.data), r->rows);

@@ -7,7 +7,7 @@
 static lad_err open_graph(lad_graph *graph, const lad_buf *b, bool write) {
     const uint32_t allowed = LAD_BUF_OBJECT_ | LAD_BUF_CONST_ | LAD_BUF_VEC_ | LAD_BUF_VALUE_ | LAD_BUF_LITERAL_;
     LAD_REQUIRE(b, LAD_ERR_BUFFER, "it is NULL");
-    LAD_REQUIRE(!lad_buf_is_bad(b), b->error.code, "%s", b->error.text);
+    LAD_REQUIRE(!lad_buf_is_bad(b), lad_buf_error(b), "%s", b->error.text);
     LAD_REQUIRE(!(b->flags & ~allowed), LAD_ERR_BUFFER, "an object is one value, a whole array, a span or a vector");
     LAD_REQUIRE(!write || !(b->flags & LAD_BUF_CONST_), LAD_ERR_BUFFER,
                 "it is const or input only, and cannot be an output");

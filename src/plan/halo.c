@@ -18,7 +18,8 @@ static lad_err read_grid(halo *h) {
     LAD_REQUIRE(topology == MPI_CART, LAD_ERR_COMM, "the communicator is not Cartesian: make it with MPI_Cart_create");
     LAD_TRY_MPI(MPI_Cartdim_get(h->call->comm, &h->ndim));
     const lad_phrase name = lad_arg_name((lad_arg){h->call->site, 1});
-    LAD_REQUIRE(lad_buf_settle(&h->array, "lad_halo"), h->array.error.code, "%s: %s", name.text, h->array.error.text);
+    LAD_REQUIRE(lad_buf_settle(&h->array, "lad_halo"), lad_buf_error(&h->array), "%s: %s", name.text,
+                h->array.error.text);
     LAD_REQUIRE(!(h->array.flags & LAD_BUF_PICK_) || h->array.pick_axis >= h->ndim, LAD_ERR_BUFFER,
                 "%s is picked along an axis of the grid", name.text);
     LAD_REQUIRE(h->ndim <= h->array.ndim, LAD_ERR_SIZE, "%s has %d axes, but the grid of ranks has %d", name.text,

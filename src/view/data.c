@@ -119,7 +119,7 @@ static lad_err open_view(lad_data *data, const lad_buf *given, const context *c)
         b = &settled;
         lad_buf_settle(&settled, "this call");
     }
-    LAD_REQUIRE(!lad_buf_is_bad(b), b->error.code, "%s", b->error.text);
+    LAD_REQUIRE(!lad_buf_is_bad(b), lad_buf_error(b), "%s", b->error.text);
     LAD_TRY(open_element(data, b->type, c));
 
     data->is_value = b->flags & LAD_BUF_VALUE_;
