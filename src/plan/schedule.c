@@ -147,10 +147,13 @@ static void poll_streams(lad_schedule *s, bool *moved, lad_err *first) {
 }
 
 /// The peer may be waiting for other messages of ours, or for this core.
-static lad_err give_way(const lad_schedule *s) {
+static lad_err give_way(const lad_schedule *s, unsigned idle) {
+    // A yield can cost a whole time slice if another program takes the core, so a rank with a core of its own spins
+    // first.
+    enum { SPINS_BEFORE_YIELD = 100000 };
     int found;
     LAD_TRY_MPI(MPI_Iprobe(MPI_ANY_SOURCE, s->tag, s->twin, &found, MPI_STATUS_IGNORE));
-    sched_yield();
+    if (s->crowded || idle >= SPINS_BEFORE_YIELD) sched_yield();
     return LAD_OK;
 }
 
@@ -163,7 +166,7 @@ lad_err lad_schedule_progress(lad_plan_state *plan, bool wait) {
         bool moved = false;
         poll_streams(s, &moved, &err);
         if (moved) idle = 0;
-        if (s->unfinished && (!wait || idle % SPINS == SPINS - 1)) LAD_TRY(give_way(s));
+        if (s->unfinished && (!wait || idle % SPINS == SPINS - 1)) LAD_TRY(give_way(s, idle));
         if (!wait) break;
         if (lad_checking() && s->unfinished && lad_is_overdue(&patience))
             LAD_TRY(lad_complain(plan->comm, s->site, "lad_wait",

@@ -45,6 +45,7 @@ typedef struct lad_schedule {
     lad_stream **open;   ///< the `unfinished` ones
     uint64_t round;      ///< the present one, from 1
     bool running;
+    bool crowded; ///< this machine has more ranks than cores
     MPI_Win window;
 } lad_schedule;
 

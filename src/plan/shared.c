@@ -12,6 +12,7 @@
 #include "pack/engine.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static size_t area_size(const lad_stream *stream) {
     const size_t align = _Alignof(lad_mailbox);
@@ -46,6 +47,7 @@ static lad_err find_mailbox(const lad_schedule *schedule, int owner, lad_stream 
 
 lad_err lad_shared_connect(const lad_machine *machine, lad_schedule *schedule, size_t bytes) {
     if (machine->comm == MPI_COMM_NULL) return LAD_OK;
+    schedule->crowded = machine->size > sysconf(_SC_NPROCESSORS_ONLN);
     char *base;
     LAD_TRY_MPI(MPI_Win_allocate_shared((MPI_Aint)(bytes + _Alignof(lad_mailbox)), 1, MPI_INFO_NULL, machine->comm,
                                         &base, &schedule->window));
