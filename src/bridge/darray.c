@@ -1,4 +1,4 @@
-/* MPI's distributed arrays. Each axis is dealt out in blocks, cyclically; the other distributions are cases of that. */
+/* MPI's distributed arrays. Each axis is block-cyclic; the other distributions are cases of that. */
 #include "bridge/decode.h"
 
 typedef struct {
@@ -6,7 +6,7 @@ typedef struct {
 } axis;
 
 /// This owner's blocks of `*node`, whose copies are `stride` apart. The last block may be short.
-static lad_err deal(lad_arena *arena, axis a, ptrdiff_t stride, lad_node **node) {
+static lad_err distribute_axis(lad_arena *arena, axis a, ptrdiff_t stride, lad_node **node) {
     const ptrdiff_t first = a.mine * a.block, round = a.owners * a.block;
     const ptrdiff_t ahead = a.length > first ? a.length - first : 0;
     const ptrdiff_t full = ahead >= a.block ? (ahead - a.block) / round + 1 : 0, rest = ahead - full * round;
@@ -32,7 +32,7 @@ lad_err lad_decode_darray(lad_arena *arena, const ptrdiff_t *args, lad_node *ele
         axis a = {lengths[k], blocks[k], owners[k], rank / later % owners[k]};
         if (kinds[k] == MPI_DISTRIBUTE_NONE || blocks[k] == MPI_DISTRIBUTE_DFLT_DARG)
             a.block = kinds[k] == MPI_DISTRIBUTE_CYCLIC || !a.length ? 1 : (a.length + a.owners - 1) / a.owners;
-        LAD_TRY(deal(arena, a, stride, out));
+        LAD_TRY(distribute_axis(arena, a, stride, out));
         stride *= a.length;
     }
     return LAD_OK;

@@ -83,7 +83,7 @@ static void destroy_reducer(lad_memo *memo) {
 static lad_err register_reducer(reducer *r) {
     lad_data one;
     LAD_TRY(lad_data_set_span(&one, NULL, 1, r->element));
-    if (r->code == LAD_OP_USER) LAD_TRY(lad_form_prepare(&one));
+    if (r->code == LAD_OP_USER) LAD_TRY(lad_dataloop_prepare(&one));
     lad_node *bytes;
     const lad_piece run = lad_run_of(&lad_leaves[LAD_BYTE], 0, r->element->size);
     LAD_TRY(lad_node_make("packed element", &run, 1, &bytes));

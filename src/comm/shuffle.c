@@ -93,7 +93,7 @@ static lad_err sort_rows(lad_task *task, const routing *r) {
     LAD_GOT(in->wire = lad_arena_alloc(&task->arena, in->blocks.total, 1));
     in->wire_offset = in->blocks.offset;
     in->staged = true;
-    return lad_engine_deal(&in->data, r->rows, r->bucket, in->blocks.offset, r->nbuckets, in->wire, &task->arena);
+    return lad_pack_by_bucket(&in->data, r->rows, r->bucket, in->blocks.offset, r->nbuckets, in->wire, &task->arena);
 }
 
 lad_err lad_describe_shuffle(lad_task *task) {

@@ -83,12 +83,14 @@ LAD_GPU void lad_gpu_split(size_t *numbers, size_t *remainders, size_t d, lad_gp
     }
 }
 
-/// Replaces a turn by its entry in the index list. Returns false, and raises the flag, if that is outside the rows.
-LAD_GPU bool lad_gpu_look_up(const lad_device_layout *l, size_t *turn) {
+/// Replaces an iteration by its entry in the index list. Returns false, and raises the flag, if that is outside the
+/// rows.
+LAD_GPU bool lad_gpu_look_up(const lad_device_layout *l, size_t *iteration) {
     const uint64_t sign = l->index.is_signed ? UINT64_C(1) << (8 * l->index.size - 1) : 0;
-    const uint64_t bits = lad_gpu_load(l->index.data + (ptrdiff_t)*turn * l->index.stride, (size_t)l->index.size).low;
-    *turn = (size_t)((bits ^ sign) - sign);
-    if (!l->index.stray || *turn < l->index.bound) return true;
+    const uint64_t bits =
+        lad_gpu_load(l->index.data + (ptrdiff_t)*iteration * l->index.stride, (size_t)l->index.size).low;
+    *iteration = (size_t)((bits ^ sign) - sign);
+    if (!l->index.stray || *iteration < l->index.bound) return true;
     *l->index.stray = 1;
     return false;
 }
@@ -105,7 +107,7 @@ LAD_GPU ptrdiff_t lad_gpu_in_body(const lad_device_layout *l, size_t byte) {
 /// Finds the words `first`, first + LAD_GPU_THREADS and so on of the job, on both sides.
 LAD_GPU void lad_gpu_locate(const lad_gpu_job *job, size_t first, lad_gpu_moves *m) {
     const lad_device_layout *l = &job->layout;
-    size_t rest[LAD_GPU_AT_ONCE], turn[LAD_GPU_AT_ONCE];
+    size_t rest[LAD_GPU_AT_ONCE], iteration[LAD_GPU_AT_ONCE];
     LAD_GPU_UNROLLED
     for (int i = 0; i < LAD_GPU_AT_ONCE; i++) {
         const size_t word = first + (size_t)i * LAD_GPU_THREADS;
@@ -113,22 +115,23 @@ LAD_GPU void lad_gpu_locate(const lad_gpu_job *job, size_t first, lad_gpu_moves 
         m->packed[i] = l->packed + (m->wanted[i] ? word * l->grain : 0);
         rest[i] = m->wanted[i] ? job->first_word + word : 0;
     }
-    lad_gpu_split(rest, turn, job->body_words, job->by_body, job->narrow);
+    lad_gpu_split(rest, iteration, job->body_words, job->by_body, job->narrow);
     LAD_GPU_UNROLLED
     for (int i = 0; i < LAD_GPU_AT_ONCE; i++)
-        m->user[i] = lad_gpu_offset(l->base, 1, lad_gpu_in_body(l, turn[i] * l->grain));
+        m->user[i] = lad_gpu_offset(l->base, 1, lad_gpu_in_body(l, iteration[i] * l->grain));
     LAD_GPU_ROLLED
     for (int k = 0; k < l->nloops; k++) {
-        lad_gpu_split(rest, turn, l->loop[k].n, job->by_loop[k], job->narrow);
+        lad_gpu_split(rest, iteration, l->loop[k].n, job->by_loop[k], job->narrow);
         LAD_GPU_UNROLLED
         for (int i = 0; i < LAD_GPU_AT_ONCE; i++) {
-            if (k == l->indexed && m->wanted[i]) m->wanted[i] = lad_gpu_look_up(l, &turn[i]);
-            m->user[i] = lad_gpu_offset(m->user[i], turn[i], l->loop[k].stride);
+            if (k == l->indexed && m->wanted[i]) m->wanted[i] = lad_gpu_look_up(l, &iteration[i]);
+            m->user[i] = lad_gpu_offset(m->user[i], iteration[i], l->loop[k].stride);
         }
     }
 }
 
-/// One tile of a transpose. Its columns are turns of the first loop, and its rows are turns of the loop across.
+/// One tile of a transpose. Its columns are iterations of the first loop, and its rows are iterations of the loop
+/// across.
 typedef struct {
     char *user, *packed;
     size_t row_size;   ///< packed
@@ -138,19 +141,19 @@ typedef struct {
 LAD_GPU lad_gpu_corner lad_gpu_corner_of(const lad_gpu_job *job, uint32_t block) {
     const lad_device_layout *l = &job->layout;
     lad_gpu_corner c = {lad_gpu_offset(l->base, 1, l->few[0].offset), l->packed, 0, 0, 0};
-    size_t turn_size = l->unit;
+    size_t iteration_size = l->unit;
     LAD_GPU_ROLLED
-    for (int k = 0; k < l->nloops; turn_size *= l->loop[k++].n) {
+    for (int k = 0; k < l->nloops; iteration_size *= l->loop[k++].n) {
         const bool tiled = k == 0 || k == job->across;
         const uint32_t n = (uint32_t)(tiled ? (l->loop[k].n - 1) / LAD_GPU_TILE + 1 : l->loop[k].n);
-        const size_t turn = (size_t)(block % n) * (tiled ? LAD_GPU_TILE : 1);
+        const size_t iteration = (size_t)(block % n) * (tiled ? LAD_GPU_TILE : 1);
         block /= n;
-        c.user = lad_gpu_offset(c.user, turn, l->loop[k].stride);
-        c.packed += turn * turn_size;
-        if (k == 0) c.cols = l->loop[k].n - turn;
+        c.user = lad_gpu_offset(c.user, iteration, l->loop[k].stride);
+        c.packed += iteration * iteration_size;
+        if (k == 0) c.cols = l->loop[k].n - iteration;
         if (k != job->across) continue;
-        c.rows = l->loop[k].n - turn;
-        c.row_size = turn_size;
+        c.rows = l->loop[k].n - iteration;
+        c.row_size = iteration_size;
     }
     return c;
 }

@@ -94,7 +94,7 @@ static lad_err measure(schema_memo *s, lad_class *c) {
     if (!c->flat && !c->referenced) return find_steps(s, c);
     lad_data one;
     LAD_TRY(lad_data_set_span(&one, NULL, 1, c->node));
-    return c->flat ? lad_form_prepare(&one) : LAD_OK;
+    return c->flat ? lad_dataloop_prepare(&one) : LAD_OK;
 }
 
 /* The fingerprint is FNV-1a over a text that docs/objects.md specifies. It must never change. */

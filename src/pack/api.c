@@ -37,15 +37,15 @@ static lad_err copy_source(transfer *t, size_t size, char **copy) {
     return lad_pack_to_host(&t->from, 0, size, *copy);
 }
 
-/// Through a temporary, a piece at a time.
+/// Through a temporary, a chunk at a time.
 static lad_err relay(transfer *t, size_t size, bool on_device) {
-    const size_t piece =
-        lad_min_size(size, lad_max_size(lad_engine_piece(&t->from, false), lad_engine_piece(&t->to, true)));
+    const size_t chunk =
+        lad_min_size(size, lad_max_size(lad_engine_chunk_size(&t->from, false), lad_engine_chunk_size(&t->to, true)));
     char *between;
-    LAD_TRY(lad_staging_for(t->from.on_device ? &t->from : &t->to, on_device, piece, &t->arena, &between));
-    for (size_t done = 0; done < size; done += piece) {
-        LAD_TRY(lad_move((lad_portion){&t->from, done, lad_min_size(piece, size - done), between, on_device}, false));
-        LAD_TRY(lad_move((lad_portion){&t->to, done, lad_min_size(piece, size - done), between, on_device}, true));
+    LAD_TRY(lad_staging_for(t->from.on_device ? &t->from : &t->to, on_device, chunk, &t->arena, &between));
+    for (size_t done = 0; done < size; done += chunk) {
+        LAD_TRY(lad_move((lad_portion){&t->from, done, lad_min_size(chunk, size - done), between, on_device}, false));
+        LAD_TRY(lad_move((lad_portion){&t->to, done, lad_min_size(chunk, size - done), between, on_device}, true));
     }
     return LAD_OK;
 }

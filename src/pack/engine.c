@@ -1,4 +1,4 @@
-/* Chooses a kernel for a form, and cuts a range of bytes into tiles for it. */
+/* Chooses a kernel for a dataloop, and cuts a range of bytes into tiles for it. */
 #include "pack/engine.h"
 
 #include "pack/kernel.h"
@@ -7,95 +7,99 @@
 
 #include <string.h>
 
-typedef struct lad_job {
-    lad_form form;
-    size_t turn_size[LAD_FORM_LOOPS]; ///< packed bytes of one turn of each loop
-    int row_loop;                     ///< the loop that gives tiles their rows, or LAD_NO_AXIS
+typedef struct lad_pack_plan {
+    lad_dataloop dataloop;
+    size_t iteration_size[LAD_MOST_LOOPS]; ///< packed bytes of one iteration of each loop
+    int row_loop;                          ///< the loop that gives tiles their rows, or LAD_NO_AXIS
     lad_kernel_kind kernel;
     const lad_isa *isa;
     lad_tile tile; ///< what all its tiles share
     lad_shuffle_plan shuffle;
     lad_part parts[LAD_FEW_PARTS], spare;
-} job;
+} pack_plan;
 
 /// Moves short inner loops into the body, so that the kernel's own loop is a long one.
-static void shape_body(job *j) {
-    lad_form *form = &j->form;
+static void shape_body(pack_plan *plan) {
+    lad_dataloop *dataloop = &plan->dataloop;
     int inner = 0;
-    size_t runs = form->nparts ? form->nparts : 1, unit = form->unit;
+    size_t runs = dataloop->nparts ? dataloop->nparts : 1, unit = dataloop->unit;
     enum { SHORT = 7 };
-    for (; !form->nested && inner < form->nloops - 1 && inner < LAD_FORM_LOOPS && runs * form->loop[inner].n <= SHORT;
+    for (; !dataloop->nested && inner < dataloop->nloops - 1 && inner < LAD_MOST_LOOPS &&
+           runs * dataloop->loop[inner].n <= SHORT;
          inner++) {
-        runs *= form->loop[inner].n;
-        unit *= form->loop[inner].n;
+        runs *= dataloop->loop[inner].n;
+        unit *= dataloop->loop[inner].n;
     }
     if (inner) {
-        form->nparts = lad_form_unroll(form, inner, j->parts);
-        form->parts = j->parts;
-        form->unit = unit;
-        form->nloops -= inner;
-        form->indexed = form->indexed < inner ? LAD_NO_AXIS : form->indexed - inner;
-        for (int k = 0; k < form->nloops; k++) form->loop[k] = form->loop[k + inner];
-    } else if (!form->nparts) {
-        j->parts[form->nparts++] = (lad_part){.size = unit};
-        form->parts = j->parts;
+        dataloop->nparts = lad_dataloop_unroll(dataloop, inner, plan->parts);
+        dataloop->parts = plan->parts;
+        dataloop->unit = unit;
+        dataloop->nloops -= inner;
+        dataloop->indexed = dataloop->indexed < inner ? LAD_NO_AXIS : dataloop->indexed - inner;
+        for (int k = 0; k < dataloop->nloops; k++) dataloop->loop[k] = dataloop->loop[k + inner];
+    } else if (!dataloop->nparts) {
+        plan->parts[dataloop->nparts++] = (lad_part){.size = unit};
+        dataloop->parts = plan->parts;
     }
-    if (!form->nloops) form->loop[form->nloops++] = (lad_dim){1, 0};
+    if (!dataloop->nloops) dataloop->loop[dataloop->nloops++] = (lad_dim){1, 0};
 }
 
 /// An outer loop that steps through memory more finely than the innermost, as in a transpose; or LAD_NO_AXIS.
-static int finest_outer_loop(const lad_form *form) {
+static int finest_outer_loop(const lad_dataloop *dataloop) {
     int finest = 0;
-    for (int k = 1; k < form->nloops; k++)
-        if (k != form->indexed && lad_magnitude(form->loop[k].stride) < lad_magnitude(form->loop[finest].stride))
+    for (int k = 1; k < dataloop->nloops; k++)
+        if (k != dataloop->indexed &&
+            lad_magnitude(dataloop->loop[k].stride) < lad_magnitude(dataloop->loop[finest].stride))
             finest = k;
-    return finest && lad_magnitude(form->loop[finest].stride) < 64 ? finest : LAD_NO_AXIS;
+    return finest && lad_magnitude(dataloop->loop[finest].stride) < 64 ? finest : LAD_NO_AXIS;
 }
 
-static lad_kernel_kind choose_kernel(job *j) {
+static lad_kernel_kind choose_kernel(pack_plan *plan) {
     const lad_kernel_kind wanted = lad_settings.kernel;
-    if (wanted == LAD_KERNEL_REFERENCE || j->form.nested) return LAD_KERNEL_REFERENCE;
-    if (wanted == LAD_KERNEL_FIXED || j->form.indexed == 0) return LAD_KERNEL_FIXED;
-    if (wanted != LAD_KERNEL_TRANSPOSE && j->isa->shuffle &&
-        lad_shuffle_prepare(&j->tile, wanted == LAD_KERNEL_SHUFFLE, &j->shuffle))
+    if (wanted == LAD_KERNEL_REFERENCE || plan->dataloop.nested) return LAD_KERNEL_REFERENCE;
+    if (wanted == LAD_KERNEL_FIXED || plan->dataloop.indexed == 0) return LAD_KERNEL_FIXED;
+    if (wanted != LAD_KERNEL_TRANSPOSE && plan->isa->shuffle &&
+        lad_shuffle_prepare(&plan->tile, wanted == LAD_KERNEL_SHUFFLE, &plan->shuffle))
         return LAD_KERNEL_SHUFFLE;
-    const int finest = wanted == LAD_KERNEL_SHUFFLE ? LAD_NO_AXIS : finest_outer_loop(&j->form);
+    const int finest = wanted == LAD_KERNEL_SHUFFLE ? LAD_NO_AXIS : finest_outer_loop(&plan->dataloop);
     if (finest == LAD_NO_AXIS) return LAD_KERNEL_FIXED;
-    j->row_loop = finest;
+    plan->row_loop = finest;
     return LAD_KERNEL_TRANSPOSE;
 }
 
-/// Completes a job whose form is filled in.
-static void plan_job(job *j, bool unpack) {
-    const lad_form *form = &j->form;
-    shape_body(j);
-    j->turn_size[0] = form->unit;
-    for (int k = 1; k < form->nloops; k++) j->turn_size[k] = j->turn_size[k - 1] * form->loop[k - 1].n;
-    j->row_loop = form->nloops > 1 && form->indexed != 1 ? 1 : LAD_NO_AXIS;
-    j->isa = lad_isa_now();
-    j->tile = (lad_tile){.rows = 1,
-                         .cols = form->loop[0].n,
-                         .stride = form->loop[0].stride,
-                         .unit = form->unit,
-                         .nparts = form->nparts,
-                         .parts = form->parts,
-                         .unpack = unpack};
-    j->kernel = choose_kernel(j);
-    if (j->row_loop == LAD_NO_AXIS) return;
-    j->tile.row_stride = form->loop[j->row_loop].stride;
-    j->tile.row_size = j->turn_size[j->row_loop];
+/// Completes a pack plan whose dataloop is filled in.
+static void complete_plan(pack_plan *plan, bool unpack) {
+    const lad_dataloop *dataloop = &plan->dataloop;
+    shape_body(plan);
+    plan->iteration_size[0] = dataloop->unit;
+    for (int k = 1; k < dataloop->nloops; k++)
+        plan->iteration_size[k] = plan->iteration_size[k - 1] * dataloop->loop[k - 1].n;
+    plan->row_loop = dataloop->nloops > 1 && dataloop->indexed != 1 ? 1 : LAD_NO_AXIS;
+    plan->isa = lad_isa_now();
+    plan->tile = (lad_tile){.rows = 1,
+                            .cols = dataloop->loop[0].n,
+                            .stride = dataloop->loop[0].stride,
+                            .unit = dataloop->unit,
+                            .nparts = dataloop->nparts,
+                            .parts = dataloop->parts,
+                            .unpack = unpack};
+    plan->kernel = choose_kernel(plan);
+    if (plan->row_loop == LAD_NO_AXIS) return;
+    plan->tile.row_stride = dataloop->loop[plan->row_loop].stride;
+    plan->tile.row_size = plan->iteration_size[plan->row_loop];
 }
 
-static void move_form(const lad_form *form, char *user, size_t offset, size_t size, char *packed, bool unpack);
+static void move_dataloop(const lad_dataloop *dataloop, char *user, size_t offset, size_t size, char *packed,
+                          bool unpack);
 
 static void move_run(char *user, char *packed, size_t size, bool unpack) {
     memcpy(unpack ? user : packed, unpack ? packed : user, size);
 }
 
 /// Some bytes of one body.
-static void move_body(const job *j, char *user, size_t offset, size_t size, char *packed) {
-    const lad_part *part = j->form.parts;
-    for (size_t n = j->form.nparts; n > 1;) { // find the last part that starts at or before the offset
+static void move_body(const pack_plan *plan, char *user, size_t offset, size_t size, char *packed) {
+    const lad_part *part = plan->dataloop.parts;
+    for (size_t n = plan->dataloop.nparts; n > 1;) { // find the last part that starts at or before the offset
         const size_t half = n / 2;
         if (part[half].start <= offset) part += half;
         n -= half;
@@ -104,30 +108,30 @@ static void move_body(const job *j, char *user, size_t offset, size_t size, char
         const size_t take = lad_min_size(size, part->size - skip);
         char *at = lad_address(user, part->offset);
         if (part->inner)
-            move_form(part->inner, at, skip, take, packed, j->tile.unpack);
+            move_dataloop(part->inner, at, skip, take, packed, plan->tile.unpack);
         else
-            move_run(at + skip, packed, take, j->tile.unpack);
+            move_run(at + skip, packed, take, plan->tile.unpack);
         packed += take;
         size -= take;
     }
 }
 
-static void run_kernel(const job *j, const lad_tile *tile) {
-    switch (j->kernel) {
-    case LAD_KERNEL_FIXED: j->isa->fixed(tile); break;
-    case LAD_KERNEL_SHUFFLE: lad_shuffle_kernel(j->isa, &j->shuffle, tile); break;
-    case LAD_KERNEL_TRANSPOSE: lad_transpose_kernel(j->isa, tile); break;
+static void run_kernel(const pack_plan *plan, const lad_tile *tile) {
+    switch (plan->kernel) {
+    case LAD_KERNEL_FIXED: plan->isa->fixed(tile); break;
+    case LAD_KERNEL_SHUFFLE: lad_shuffle_kernel(plan->isa, &plan->shuffle, tile); break;
+    case LAD_KERNEL_TRANSPOSE: lad_transpose_kernel(plan->isa, tile); break;
     default: lad_reference_kernel(tile); break;
     }
 }
 
 /// Kernels read arrays of 32-bit and 64-bit indices in place. Any other list is converted, a little at a time.
-static void run_indexed(const job *j, lad_tile *tile, size_t first, size_t n) {
-    const lad_ints *list = &j->form.index;
+static void run_indexed(const pack_plan *plan, lad_tile *tile, size_t first, size_t n) {
+    const lad_ints *list = &plan->dataloop.index;
     tile->index_size = lad_ints_width(list);
     if (tile->index_size) {
         tile->index = lad_address(list->data, (ptrdiff_t)first * list->stride);
-        run_kernel(j, tile);
+        run_kernel(plan, tile);
         return;
     }
     enum { BATCH = 128 };
@@ -142,85 +146,90 @@ static void run_indexed(const job *j, lad_tile *tile, size_t first, size_t n) {
             lad_ints_get(list, first + done + i, &index);
             batch[i] = index;
         }
-        run_kernel(j, &some);
+        run_kernel(plan, &some);
     }
 }
 
-static char *turn_address(const job *j, int loop, char *user, size_t turn) {
-    return lad_address(user, lad_turn_offset(&j->form, loop, turn));
+static char *iteration_address(const pack_plan *plan, int loop, char *user, size_t iteration) {
+    return lad_address(user, lad_iteration_offset(&plan->dataloop, loop, iteration));
 }
 
-/// Whole turns first to first + n - 1 of a loop, for each of `rows` turns of the row loop outside it.
-static void move_turns(const job *j, int loop, char *user, char *packed, size_t first, size_t n, size_t rows) {
-    if (loop == 0 && !j->form.nested) {
-        lad_tile tile = j->tile;
-        tile.user = j->form.indexed == 0 ? user : turn_address(j, 0, user, first);
+/// Whole iterations first to first + n - 1 of a loop, for each of `rows` iterations of the row loop outside it.
+static void move_iterations(const pack_plan *plan, int loop, char *user, char *packed, size_t first, size_t n,
+                            size_t rows) {
+    if (loop == 0 && !plan->dataloop.nested) {
+        lad_tile tile = plan->tile;
+        tile.user = plan->dataloop.indexed == 0 ? user : iteration_address(plan, 0, user, first);
         tile.packed = packed;
         tile.rows = rows;
         tile.cols = n;
-        if (j->form.indexed == 0)
-            run_indexed(j, &tile, first, n);
+        if (plan->dataloop.indexed == 0)
+            run_indexed(plan, &tile, first, n);
         else
-            run_kernel(j, &tile);
-    } else if (loop == j->row_loop && !j->form.nested) {
-        move_turns(j, loop - 1, turn_address(j, loop, user, first), packed, 0, j->form.loop[loop - 1].n, n);
+            run_kernel(plan, &tile);
+    } else if (loop == plan->row_loop && !plan->dataloop.nested) {
+        move_iterations(plan, loop - 1, iteration_address(plan, loop, user, first), packed, 0,
+                        plan->dataloop.loop[loop - 1].n, n);
     } else {
-        for (size_t i = 0; i < n; i++, packed += j->turn_size[loop]) {
-            char *at = turn_address(j, loop, user, first + i);
+        for (size_t i = 0; i < n; i++, packed += plan->iteration_size[loop]) {
+            char *at = iteration_address(plan, loop, user, first + i);
             if (loop)
-                move_turns(j, loop - 1, at, packed, 0, j->form.loop[loop - 1].n, rows);
+                move_iterations(plan, loop - 1, at, packed, 0, plan->dataloop.loop[loop - 1].n, rows);
             else
-                move_body(j, at, 0, j->form.unit, packed);
+                move_body(plan, at, 0, plan->dataloop.unit, packed);
         }
     }
 }
 
-/// Some bytes of a loop: the end of one turn, whole turns, and the start of another.
-static void move_range(const job *j, int loop, char *user, size_t offset, size_t size, char *packed) {
+/// Some bytes of a loop: the end of one iteration, whole iterations, and the start of another.
+static void move_range(const pack_plan *plan, int loop, char *user, size_t offset, size_t size, char *packed) {
     if (loop < 0) {
-        move_body(j, user, offset, size, packed);
+        move_body(plan, user, offset, size, packed);
         return;
     }
-    const size_t each = j->turn_size[loop], skip = offset % each;
-    size_t turn = offset / each;
+    const size_t each = plan->iteration_size[loop], skip = offset % each;
+    size_t iteration = offset / each;
     if (skip) {
         const size_t head = lad_min_size(size, each - skip);
-        move_range(j, loop - 1, turn_address(j, loop, user, turn++), skip, head, packed);
+        move_range(plan, loop - 1, iteration_address(plan, loop, user, iteration++), skip, head, packed);
         packed += head;
         size -= head;
     }
     const size_t whole = size / each, tail = size % each;
-    if (whole) move_turns(j, loop, user, packed, turn, whole, 1);
-    if (tail) move_range(j, loop - 1, turn_address(j, loop, user, turn + whole), 0, tail, packed + whole * each);
+    if (whole) move_iterations(plan, loop, user, packed, iteration, whole, 1);
+    if (tail)
+        move_range(plan, loop - 1, iteration_address(plan, loop, user, iteration + whole), 0, tail,
+                   packed + whole * each);
 }
 
-static void run_job(const job *j, char *user, size_t offset, size_t size, char *packed) {
-    const int top = j->form.nloops - 1;
-    const size_t turns = j->form.loop[top].n;
-    user = lad_address(user, j->form.offset);
-    if (size == turns * j->turn_size[top])
-        move_turns(j, top, user, packed, 0, turns, 1);
+static void run_plan(const pack_plan *plan, char *user, size_t offset, size_t size, char *packed) {
+    const int top = plan->dataloop.nloops - 1;
+    const size_t iterations = plan->dataloop.loop[top].n;
+    user = lad_address(user, plan->dataloop.offset);
+    if (size == iterations * plan->iteration_size[top])
+        move_iterations(plan, top, user, packed, 0, iterations, 1);
     else
-        move_range(j, top, user, offset, size, packed);
+        move_range(plan, top, user, offset, size, packed);
 }
 
-static void move_form(const lad_form *form, char *user, size_t offset, size_t size, char *packed, bool unpack) {
-    job j;
-    j.form = *form;
-    plan_job(&j, unpack);
-    run_job(&j, user, offset, size, packed);
+static void move_dataloop(const lad_dataloop *dataloop, char *user, size_t offset, size_t size, char *packed,
+                          bool unpack) {
+    pack_plan plan;
+    plan.dataloop = *dataloop;
+    complete_plan(&plan, unpack);
+    run_plan(&plan, user, offset, size, packed);
 }
 
-static void plan_view(job *j, const lad_data *data, bool unpack) {
-    lad_form_of(data, &j->form, &j->spare);
-    plan_job(j, unpack);
+static void plan_view(pack_plan *plan, const lad_data *data, bool unpack) {
+    lad_dataloop_of(data, &plan->dataloop, &plan->spare);
+    complete_plan(plan, unpack);
 }
 
 static void move_view(const lad_data *data, size_t offset, size_t size, char *packed, bool unpack) {
-    job j;
-    const bool prepared = data->job && data->job->tile.unpack == unpack;
-    if (!prepared) plan_view(&j, data, unpack);
-    run_job(prepared ? data->job : &j, data->base, offset, size, packed);
+    pack_plan plan;
+    const bool prepared = data->pack_plan && data->pack_plan->tile.unpack == unpack;
+    if (!prepared) plan_view(&plan, data, unpack);
+    run_plan(prepared ? data->pack_plan : &plan, data->base, offset, size, packed);
 }
 
 static void move_data(const lad_data *data, size_t offset, size_t size, char *packed, bool unpack) {
@@ -248,23 +257,23 @@ void lad_engine_unpack(const lad_data *data, size_t offset, size_t size, const v
     move_data(data, offset, size, lad_address(packed, 0), true);
 }
 
-/// Counts the views that need a job; and with `jobs`, gives each its own.
-static size_t hand_out_jobs(lad_data *data, bool unpack, job *jobs) {
+/// Counts the views that need a pack plan; and with `plans`, gives each its own.
+static size_t assign_plans(lad_data *data, bool unpack, pack_plan *plans) {
     size_t n = 0;
     for (size_t i = 0; data->is_list && i < data->nmembers; i++)
-        n += hand_out_jobs(&data->members[i], unpack, jobs ? jobs + n : NULL);
+        n += assign_plans(&data->members[i], unpack, plans ? plans + n : NULL);
     if (data->is_list || data->dense || data->on_device) return n;
-    if (jobs) plan_view(jobs, data, unpack);
-    data->job = jobs;
+    if (plans) plan_view(plans, data, unpack);
+    data->pack_plan = plans;
     return 1;
 }
 
 lad_err lad_engine_prepare(lad_data *data, bool unpack, lad_arena *arena) {
-    const size_t n = hand_out_jobs(data, unpack, NULL);
+    const size_t n = assign_plans(data, unpack, NULL);
     if (!n) return LAD_OK;
-    job *jobs = lad_arena_alloc(arena, n, sizeof *jobs);
-    LAD_GOT(jobs);
-    hand_out_jobs(data, unpack, jobs);
+    pack_plan *plans = lad_arena_alloc(arena, n, sizeof *plans);
+    LAD_GOT(plans);
+    assign_plans(data, unpack, plans);
     return LAD_OK;
 }
 
@@ -276,23 +285,24 @@ lad_runs lad_engine_runs(const lad_data *data) {
                           runs.transposes || member.transposes};
     }
     if (data->is_list || !data->size) return runs;
-    lad_form form;
+    lad_dataloop dataloop;
     lad_part spare;
-    lad_form_of(data, &form, &spare);
-    if (form.nparts || form.indexed != LAD_NO_AXIS) return (lad_runs){0, 0, false};
-    return (lad_runs){form.unit, form.nloops ? lad_magnitude(form.loop[0].stride) : SIZE_MAX,
-                      finest_outer_loop(&form) != LAD_NO_AXIS};
+    lad_dataloop_of(data, &dataloop, &spare);
+    if (dataloop.nparts || dataloop.indexed != LAD_NO_AXIS) return (lad_runs){0, 0, false};
+    return (lad_runs){dataloop.unit, dataloop.nloops ? lad_magnitude(dataloop.loop[0].stride) : SIZE_MAX,
+                      finest_outer_loop(&dataloop) != LAD_NO_AXIS};
 }
 
-size_t lad_engine_piece(const lad_data *data, bool unpack) {
+size_t lad_engine_chunk_size(const lad_data *data, bool unpack) {
     if (data->on_device) return data->size;
     const size_t wanted = data->size > (1 << 20) ? 64 << 10 : 16 << 10;
     if (data->dense || data->is_list) return wanted;
-    job j;
-    plan_view(&j, data, unpack);
+    pack_plan plan;
+    plan_view(&plan, data, unpack);
     // A transpose must take enough rows to use whole cache lines. Other kernels only like whole bodies.
-    const size_t rows = j.kernel == LAD_KERNEL_TRANSPOSE ? 128 / lad_max_size(lad_magnitude(j.tile.row_stride), 2) : 0;
-    const size_t grain = rows ? rows * j.tile.row_size : j.form.unit <= wanted ? j.form.unit : 1;
+    const size_t rows =
+        plan.kernel == LAD_KERNEL_TRANSPOSE ? 128 / lad_max_size(lad_magnitude(plan.tile.row_stride), 2) : 0;
+    const size_t grain = rows ? rows * plan.tile.row_size : plan.dataloop.unit <= wanted ? plan.dataloop.unit : 1;
     return (wanted + grain - 1) / grain * grain;
 }
 
@@ -305,13 +315,13 @@ const char *lad_engine_kernel(const lad_data *data, bool unpack) {
             if (data->members[i].size > largest->size) largest = &data->members[i];
         return lad_engine_kernel(largest, unpack);
     }
-    job j;
-    plan_view(&j, data, unpack);
-    switch (j.kernel) {
-    case LAD_KERNEL_FIXED: return j.isa->fixed_name;
-    case LAD_KERNEL_SHUFFLE: return j.isa->shuffle_name;
-    case LAD_KERNEL_TRANSPOSE: return j.isa->transpose_name;
-    default: return j.form.nested ? "nested" : "reference";
+    pack_plan plan;
+    plan_view(&plan, data, unpack);
+    switch (plan.kernel) {
+    case LAD_KERNEL_FIXED: return plan.isa->fixed_name;
+    case LAD_KERNEL_SHUFFLE: return plan.isa->shuffle_name;
+    case LAD_KERNEL_TRANSPOSE: return plan.isa->transpose_name;
+    default: return plan.dataloop.nested ? "nested" : "reference";
     }
 }
 
@@ -322,5 +332,5 @@ lad_err lad_engine_open(lad_data *data, const lad_buf *b, unsigned use, lad_arg 
     const lad_err err = data->on_device ? lad_space_attach(data) : LAD_OK;
     if (err) return lad_blame(err, LAD_NAME(data));
     if (use & LAD_WRITE && lad_may_pick(data)) LAD_TRY(lad_shield_indices(data, data, arena));
-    return lad_form_prepare(data);
+    return lad_dataloop_prepare(data);
 }

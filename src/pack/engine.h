@@ -3,9 +3,9 @@
 #ifndef LAD_PACK_ENGINE_H
 #define LAD_PACK_ENGINE_H
 
-#include "pack/form.h"
+#include "pack/dataloop.h"
 
-/* These take the host's data that lad_form_prepare has seen, and a range inside it. move.h takes any data. */
+/* These take the host's data that lad_dataloop_prepare has seen, and a range inside it. move.h takes any data. */
 
 void lad_engine_pack(const lad_data *data, size_t offset, size_t size, void *packed);
 void lad_engine_unpack(const lad_data *data, size_t offset, size_t size, const void *packed);
@@ -15,8 +15,8 @@ lad_err lad_engine_prepare(lad_data *data, bool unpack, lad_arena *arena);
 
 /// Packs each of `rows` equal rows after the others of its bucket, which begins at packed + start[bucket[row]].
 /// A row whose bucket is negative is left out.
-lad_err lad_engine_deal(const lad_data *data, size_t rows, const int *bucket, const size_t *start, size_t nbuckets,
-                        char *packed, lad_arena *arena);
+lad_err lad_pack_by_bucket(const lad_data *data, size_t rows, const int *bucket, const size_t *start, size_t nbuckets,
+                           char *packed, lad_arena *arena);
 
 /// The runs that data is made of; in a join, the shortest and the closest.
 typedef struct {
@@ -28,12 +28,12 @@ typedef struct {
 lad_runs lad_engine_runs(const lad_data *data);
 
 /// A good number of bytes to move at a time, where the packed form should stay in the cache.
-size_t lad_engine_piece(const lad_data *data, bool unpack);
+size_t lad_engine_chunk_size(const lad_data *data, bool unpack);
 
 /// The kernel that would run, such as "avx2 transpose"; for a join, that of its largest member.
 const char *lad_engine_kernel(const lad_data *data, bool unpack);
 
-/// lad_data_open, then lad_space_attach and lad_form_prepare.
+/// lad_data_open, then lad_space_attach and lad_dataloop_prepare.
 lad_err lad_engine_open(lad_data *data, const lad_buf *b, unsigned use, lad_arg arg, lad_arena *arena);
 
 #endif

@@ -3,7 +3,7 @@
 #define LAD_PACK_KERNEL_H
 
 #include "base/settings.h"
-#include "pack/form.h"
+#include "pack/dataloop.h"
 
 /// Body (r, c) is at user + r * row_stride + c * stride, and at packed + r * row_size + c * unit.
 /// With an index list, index[c] takes the place of c in the first.

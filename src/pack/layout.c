@@ -1,10 +1,10 @@
 #include "pack/layout.h"
 
-#include "pack/form.h"
+#include "pack/dataloop.h"
 
 #include <string.h>
 
-_Static_assert((int)LAD_FORM_LOOPS <= (int)LAD_MAX_LOOPS, "a layout holds any form");
+_Static_assert((int)LAD_MOST_LOOPS <= (int)LAD_MAX_LOOPS, "a layout holds any dataloop");
 
 enum { WIDEST = 16 };
 
@@ -19,7 +19,7 @@ static void *add_table(lad_tables *tables, size_t n, size_t size, const char **a
     return bytes->data + start;
 }
 
-/// A body as runs, with the forms inside it written out.
+/// A body as runs, with the dataloops inside it written out.
 typedef struct {
     lad_any_vec runs;
     size_t size;
@@ -37,12 +37,12 @@ static lad_err add_run(body *b, ptrdiff_t offset, size_t size) {
     return LAD_OK;
 }
 
-/// The form's body in its `nloops` innermost loops.
-static lad_err add_runs(body *b, const lad_form *form, int nloops, ptrdiff_t at) {
-    if (!nloops && !form->nparts) return add_run(b, at, form->unit);
-    for (size_t i = 0; nloops && i < form->loop[nloops - 1].n; i++)
-        LAD_TRY(add_runs(b, form, nloops - 1, at + lad_turn_offset(form, nloops - 1, i)));
-    for (const lad_part *part = form->parts; !nloops && part < form->parts + form->nparts; part++)
+/// The dataloop's body in its `nloops` innermost loops.
+static lad_err add_runs(body *b, const lad_dataloop *dataloop, int nloops, ptrdiff_t at) {
+    if (!nloops && !dataloop->nparts) return add_run(b, at, dataloop->unit);
+    for (size_t i = 0; nloops && i < dataloop->loop[nloops - 1].n; i++)
+        LAD_TRY(add_runs(b, dataloop, nloops - 1, at + lad_iteration_offset(dataloop, nloops - 1, i)));
+    for (const lad_part *part = dataloop->parts; !nloops && part < dataloop->parts + dataloop->nparts; part++)
         LAD_TRY(part->inner ? add_runs(b, part->inner, part->inner->nloops, at + part->offset + part->inner->offset)
                             : add_run(b, at + part->offset, part->size));
     return LAD_OK;
@@ -97,23 +97,23 @@ static lad_err use_device_list(const lad_data *data, lad_tables *tables, lad_dev
 }
 
 lad_err lad_layout_of(const lad_data *data, lad_tables *tables, lad_device_layout *out) {
-    lad_form form;
+    lad_dataloop dataloop;
     lad_part spare;
-    lad_form_of(data, &form, &spare);
-    *out = (lad_device_layout){.base = lad_address(data->base, form.offset),
-                               .unit = form.unit,
-                               .nloops = form.nloops,
-                               .indexed = form.indexed};
-    for (int k = 0; k < form.nloops; k++) {
-        out->loop[k].n = form.loop[k].n;
-        out->loop[k].stride = form.loop[k].stride;
+    lad_dataloop_of(data, &dataloop, &spare);
+    *out = (lad_device_layout){.base = lad_address(data->base, dataloop.offset),
+                               .unit = dataloop.unit,
+                               .nloops = dataloop.nloops,
+                               .indexed = dataloop.indexed};
+    for (int k = 0; k < dataloop.nloops; k++) {
+        out->loop[k].n = dataloop.loop[k].n;
+        out->loop[k].stride = dataloop.loop[k].stride;
     }
     if (lad_has_device_list(data))
         LAD_TRY(use_device_list(data, tables, out));
-    else if (form.indexed != LAD_NO_AXIS)
-        LAD_TRY(store_indices(&form.index, tables, out));
+    else if (dataloop.indexed != LAD_NO_AXIS)
+        LAD_TRY(store_indices(&dataloop.index, tables, out));
     body b = {0};
-    lad_err err = add_runs(&b, &form, 0, 0);
+    lad_err err = add_runs(&b, &dataloop, 0, 0);
     if (!err) err = store_runs(&b, tables, out);
     lad_vec_free(&b.runs);
     return err;

@@ -1,4 +1,4 @@
-/* From the normal form to a lad_device_layout, which is flat and has its lists where the device can read them. */
+/* From the dataloop to a lad_device_layout, which is flat and has its lists where the device can read them. */
 #ifndef LAD_PACK_LAYOUT_H
 #define LAD_PACK_LAYOUT_H
 

@@ -47,7 +47,7 @@ static size_t staged_at(const launch *l, size_t i, size_t end) {
 }
 
 /// Copies the packed bytes that belong on the host, to or from the staging.
-static lad_err ferry(const launch *l) {
+static lad_err copy_host_device(const launch *l) {
     for (size_t first = 0, next; first < l->n; first = next) {
         size_t size = l->views[first].size;
         for (next = first + 1; next < l->n && continues(l, next); next++) size += l->views[next].size;
@@ -93,9 +93,9 @@ static lad_err enqueue(launch *l) {
     char *staging = NULL;
     LAD_TRY(lay_out(l, &staging));
     if (l->tables.bytes.len) LAD_TRY(l->space->copy(l->queue, staging, l->tables.bytes.data, l->tables.bytes.len));
-    if (l->unpack) LAD_TRY(ferry(l));
+    if (l->unpack) LAD_TRY(copy_host_device(l));
     LAD_TRY((l->unpack ? l->space->unpack : l->space->pack)(l->queue, l->layouts, l->n));
-    if (!l->unpack) LAD_TRY(ferry(l));
+    if (!l->unpack) LAD_TRY(copy_host_device(l));
     return l->tables.has_device_list ? l->space->copy(l->queue, &l->stray, staging, sizeof l->stray) : LAD_OK;
 }
 

@@ -28,7 +28,7 @@ static lad_err cut_streams(lad_schedule *s, const lad_message **sorted, size_t n
                                    .mailbox_offset = LAD_NO_MAILBOX,
                                    .request = MPI_REQUEST_NULL};
         }
-        segments[i] = (lad_segment){m->data, lad_engine_piece(m->data, m->receive), m};
+        segments[i] = (lad_segment){m->data, lad_engine_chunk_size(m->data, m->receive), m};
         stream->nsegments++;
         stream->size = lad_size_add(stream->size, m->data->size, &overflow);
     }

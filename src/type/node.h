@@ -30,7 +30,7 @@ typedef struct lad_memo {
 
 typedef enum {
     LAD_MEMO_FIELDS,
-    LAD_MEMO_FORM,
+    LAD_MEMO_DATALOOP,
     LAD_MEMO_SCHEMA,
     LAD_MEMO_DATATYPE,
     LAD_MEMO_REDUCER,

@@ -17,7 +17,7 @@ static lad_err measure(lad_data *data) {
         if (dim.n) reach = lad_interval_repeat(reach, k == data->picked ? data->rows : dim.n, dim.stride, &overflow);
     }
     lad_offset_sub(reach.high, reach.low, &overflow);
-    data->job = NULL;
+    data->pack_plan = NULL;
     data->count = count;
     data->item = element->size;
     data->size = lad_size_mul(count, element->size, &overflow);
@@ -47,7 +47,7 @@ static inline bool set_numbers(lad_data *data, void *base, size_t count, lad_nod
     if (count > MOST_NUMBERS || __builtin_add_overflow(low, count * number->size, &data->reach.high)) return false;
     set_axis(data, base, count, number);
     data->reach.low = low;
-    data->job = NULL;
+    data->pack_plan = NULL;
     data->count = count;
     data->item = number->size;
     data->size = count * number->size;

@@ -37,8 +37,8 @@ typedef struct lad_data {
     /* Only if it is on_device: lad_data_open sets the stream, and lad_space_attach the rest of these three. */
     const lad_space *space;
     lad_device_queue queue;
-    bool scattered;            ///< a join that is partly elsewhere
-    const struct lad_job *job; ///< see lad_engine_prepare
+    bool scattered;                        ///< a join that is partly elsewhere
+    const struct lad_pack_plan *pack_plan; ///< see lad_engine_prepare
     size_t nmembers;
     struct lad_data *members;
     union {

@@ -20,10 +20,10 @@ ALWAYS_INLINE void four_runs(cursor to, cursor from, ptrdiff_t apart, size_t siz
 /// The last four runs of a row are moved together, even if some have been already.
 ALWAYS_INLINE void rows_by_fours(cursor to, cursor from, size_t rows, ptrdiff_t n, bool quarters, size_t size,
                                  method how, size_t word) {
-    const ptrdiff_t turns = (n - 1) / 4, apart = quarters ? turns : 1, on = quarters ? 1 : 4;
+    const ptrdiff_t iterations = (n - 1) / 4, apart = quarters ? iterations : 1, on = quarters ? 1 : 4;
     for (; rows; rows--, to = opaque(next_row(to)), from = opaque(next_row(from))) {
         cursor out = to, in = from;
-        for (ptrdiff_t left = turns; left; left--, out = opaque(step_on(out, on)), in = opaque(step_on(in, on)))
+        for (ptrdiff_t left = iterations; left; left--, out = opaque(step_on(out, on)), in = opaque(step_on(in, on)))
             four_runs(out, in, apart, size, how, word);
         four_runs(step_on(to, n - 4), step_on(from, n - 4), 1, size, how, word);
     }
