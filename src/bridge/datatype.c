@@ -17,9 +17,9 @@ typedef struct {
 } entry;
 
 typedef struct {
-    lad_memo memo;
+    lad_cache_entry cached;
     entry *entry;
-} datatype_memo;
+} cached_datatype;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static lad_map entries;
@@ -81,14 +81,14 @@ static void destroy_entry(entry *e) {
     free(e);
 }
 
-static void destroy_memo(lad_memo *memo) {
-    entry *e = ((datatype_memo *)memo)->entry;
+static void destroy_cached(lad_cache_entry *cached) {
+    entry *e = ((cached_datatype *)cached)->entry;
     pthread_mutex_lock(&lock);
     const bool last = --e->users == 0;
     if (last) lad_map_remove(&entries, e->key);
     pthread_mutex_unlock(&lock);
     if (last) destroy_entry(e);
-    free(memo);
+    free(cached);
 }
 
 /// Takes a share in the layout's entry. If there is none, `fresh` becomes it, unless that is NULL too.
@@ -123,18 +123,18 @@ lad_err lad_datatype_of(lad_node *node, MPI_Datatype *out) {
     LAD_REQUIRE(!node->indirect, LAD_ERR_TYPE, "%s has pointers, which no datatype can follow", node->name);
     *out = lad_mpi_basics[node->leaf];
     if (*out != MPI_DATATYPE_NULL) return LAD_OK;
-    datatype_memo *memo = (datatype_memo *)lad_memos(node, LAD_MEMO_DATATYPE);
-    if (!memo) {
+    cached_datatype *cached = (cached_datatype *)lad_node_cached(node, LAD_CACHED_DATATYPE);
+    if (!cached) {
         entry *e = NULL;
-        LAD_GOT(memo = lad_allocate(1, sizeof *memo));
+        LAD_GOT(cached = lad_allocate(1, sizeof *cached));
         const lad_err err = acquire(node, &e);
         if (err) {
-            free(memo);
+            free(cached);
             return err;
         }
-        *memo = (datatype_memo){{.destroy = destroy_memo}, e};
-        lad_node_remember(node, LAD_MEMO_DATATYPE, &memo->memo);
+        *cached = (cached_datatype){{.destroy = destroy_cached}, e};
+        lad_node_cache(node, LAD_CACHED_DATATYPE, &cached->cached);
     }
-    *out = memo->entry->handle;
+    *out = cached->entry->handle;
     return LAD_OK;
 }

@@ -78,7 +78,7 @@ static lad_err probe_neighbors(bool swaps[2]) {
     return err;
 }
 
-lad_err lad_swaps_twin_neighbors(bool background, bool *swaps) {
+lad_err lad_swaps_same_neighbors(bool background, bool *swaps) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static bool known, answer[2];
     pthread_mutex_lock(&lock);

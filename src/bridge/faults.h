@@ -14,6 +14,6 @@ extern bool lad_misplaces_complex;
 lad_err lad_faults_probe(void);
 
 /// Whether a neighbourhood exchange swaps the two blocks of a periodic axis on which both neighbours are one rank.
-lad_err lad_swaps_twin_neighbors(bool background, bool *swaps);
+lad_err lad_swaps_same_neighbors(bool background, bool *swaps);
 
 #endif

@@ -43,18 +43,18 @@ typedef struct {
     MPI_Datatype *types;
 } arguments;
 
-static bool has_twin(const lad_neighbors *neighbors, size_t i) {
+static bool has_same_neighbor(const lad_neighbors *neighbors, size_t i) {
     return neighbors->cartesian && neighbors->cartesian[i] != MPI_PROC_NULL &&
            neighbors->cartesian[i] == neighbors->cartesian[i ^ 1];
 }
 
 static lad_err describe(lad_arena *arena, const lad_neighbors *neighbors, size_t n, const lad_wire_blocks *side,
-                        bool swap_twins, arguments *out) {
+                        bool swap_same, arguments *out) {
     *out = (arguments){lad_arena_alloc(arena, n, sizeof(block_count)), lad_arena_alloc(arena, n, sizeof(MPI_Aint)),
                        lad_arena_alloc(arena, n, sizeof(MPI_Datatype))};
     LAD_GOT(out->counts && out->offsets && out->types);
     for (size_t slot = 0; slot < n; slot++) {
-        const size_t i = side->n == 1 ? 0 : swap_twins && has_twin(neighbors, slot) ? slot ^ 1 : slot;
+        const size_t i = side->n == 1 ? 0 : swap_same && has_same_neighbor(neighbors, slot) ? slot ^ 1 : slot;
         lad_wire wire;
         LAD_TRY(lad_wire_packed(arena, NULL, side->size[i], side->basic, 1, &wire));
         out->counts[slot] = wire.count;
@@ -66,9 +66,9 @@ static lad_err describe(lad_arena *arena, const lad_neighbors *neighbors, size_t
 
 lad_err lad_post_neighbors(lad_posts *posts, const lad_neighbors *neighbors, const lad_wire_blocks *in,
                            const lad_wire_blocks *out) {
-    bool twins = false, swaps = false;
-    for (size_t i = 0; i < neighbors->sources; i++) twins |= has_twin(neighbors, i);
-    if (twins) LAD_TRY(lad_swaps_twin_neighbors(posts->background, &swaps));
+    bool any_same = false, swaps = false;
+    for (size_t i = 0; i < neighbors->sources; i++) any_same |= has_same_neighbor(neighbors, i);
+    if (any_same) LAD_TRY(lad_swaps_same_neighbors(posts->background, &swaps));
     arguments s, r;
     LAD_TRY(describe(posts->arena, neighbors, neighbors->targets, in, false, &s));
     LAD_TRY(describe(posts->arena, neighbors, neighbors->sources, out, swaps, &r));

@@ -34,15 +34,15 @@ static lad_err orders_rightly(lad_op_code op, lad_basic basic, bool *right) {
     return LAD_OK;
 }
 
-static lad_err judge(lad_op_code op, lad_basic basic, lad_native_verdict *verdict) {
+static lad_err find_support(lad_op_code op, lad_basic basic, lad_native_support *support) {
     bool right = lad_op_suits(op, basic) && basic != LAD_CHAR && basic < LAD_MPI_LONG &&
                  lad_mpi_basics[basic] != MPI_DATATYPE_NULL;
     if (right && (op == LAD_OP_MIN || op == LAD_OP_MAX) && lad_basics[basic].family == LAD_UNSIGNED)
         LAD_TRY(orders_rightly(op, basic, &right));
-    *verdict = right ? LAD_NATIVE_RIGHT : LAD_NATIVE_WRONG;
+    *support = right ? LAD_NATIVE_RIGHT : LAD_NATIVE_WRONG;
 #ifdef OPEN_MPI
     // Its vector code saturates narrow sums. That depends on the CPU, so ranks that tried it out might disagree.
-    if (right && op == LAD_OP_SUM && lad_basics[basic].size <= 2) *verdict = LAD_NATIVE_SINGLY;
+    if (right && op == LAD_OP_SUM && lad_basics[basic].size <= 2) *support = LAD_NATIVE_SINGLY;
 #endif
     return LAD_OK;
 }
@@ -53,9 +53,9 @@ lad_err lad_operations_begin(void) {
     memcpy(lad_mpi_ops, ops, sizeof ops);
     for (lad_op_code op = LAD_OP_SUM; op <= LAD_OP_BXOR; op++) {
         for (lad_basic basic = LAD_CHAR; basic < LAD_BASIC_COUNT; basic++) {
-            lad_native_verdict verdict;
-            LAD_TRY(judge(op, basic, &verdict));
-            lad_native[op][basic] = (unsigned char)verdict;
+            lad_native_support support;
+            LAD_TRY(find_support(op, basic, &support));
+            lad_native[op][basic] = (unsigned char)support;
         }
     }
     return lad_reducers_begin();

@@ -14,7 +14,7 @@ typedef enum {
     LAD_NATIVE_WRONG,  ///< MPI lacks it, or errs
     LAD_NATIVE_SINGLY, ///< it is right for one element at a time
     LAD_NATIVE_RIGHT,
-} lad_native_verdict;
+} lad_native_support;
 
 /// How MPI's own operation does on a basic type that suits it.
 extern unsigned char lad_native[LAD_OP_COUNT][LAD_BASIC_COUNT];

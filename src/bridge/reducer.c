@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    lad_memo memo;
+    lad_cache_entry cached;
     lad_op_code code;
     void (*combine)(void *left, void *right);
     lad_node *element;
@@ -69,8 +69,8 @@ void lad_reducers_end(void) {
     MPI_Op_free(&commutative);
 }
 
-static void destroy_reducer(lad_memo *memo) {
-    reducer *r = (reducer *)memo;
+static void destroy_reducer(lad_cache_entry *cached) {
+    reducer *r = (reducer *)cached;
     if (r->type != MPI_DATATYPE_NULL) {
         pthread_mutex_lock(&lock);
         lad_map_remove(&by_datatype, key_of(r->type));
@@ -97,17 +97,17 @@ static lad_err register_reducer(reducer *r) {
 }
 
 lad_err lad_reducer_for(const lad_op *op, lad_node *element, MPI_Op *mpi_op, MPI_Datatype *type) {
-    reducer *r = (reducer *)lad_memos(element, LAD_MEMO_REDUCER);
-    while (r && ((int)r->code != op->code || r->combine != op->combine)) r = (reducer *)r->memo.next;
+    reducer *r = (reducer *)lad_node_cached(element, LAD_CACHED_REDUCER);
+    while (r && ((int)r->code != op->code || r->combine != op->combine)) r = (reducer *)r->cached.next;
     if (!r) {
         LAD_GOT(r = lad_allocate(1, sizeof *r));
         *r = (reducer){{.destroy = destroy_reducer}, (lad_op_code)op->code, op->combine, element, MPI_DATATYPE_NULL};
         const lad_err err = register_reducer(r);
         if (err) {
-            destroy_reducer(&r->memo);
+            destroy_reducer(&r->cached);
             return err;
         }
-        lad_node_remember(element, LAD_MEMO_REDUCER, &r->memo);
+        lad_node_cache(element, LAD_CACHED_REDUCER, &r->cached);
     }
     *mpi_op = op->commutative ? commutative : ordered;
     *type = r->type;

@@ -124,9 +124,9 @@ static bool atomics_err(const lad_op *op, lad_basic basic) {
 #endif
 }
 
-static lad_native_verdict verdict_for(const lad_op *op, lad_basic basic) {
+static lad_native_support support_for(const lad_op *op, lad_basic basic) {
     if (atomics_err(op, basic)) return LAD_NATIVE_WRONG;
-    if (op->code != LAD_OP_REPLACE) return (lad_native_verdict)lad_native[op->code][lad_arithmetic_basic(basic)];
+    if (op->code != LAD_OP_REPLACE) return (lad_native_support)lad_native[op->code][lad_arithmetic_basic(basic)];
     return lad_mpi_basics[basic] == MPI_DATATYPE_NULL ? LAD_NATIVE_WRONG : LAD_NATIVE_RIGHT;
 }
 
@@ -139,14 +139,14 @@ typedef struct {
 } part;
 
 static lad_err prepare_part(const lad_remote_access *a, const lad_op *op, lad_basic basic, part *p) {
-    const lad_native_verdict verdict = verdict_for(op, basic);
-    LAD_REQUIRE(verdict != LAD_NATIVE_WRONG, LAD_ERR_UNSUPPORTED,
+    const lad_native_support support = support_for(op, basic);
+    LAD_REQUIRE(support != LAD_NATIVE_WRONG, LAD_ERR_UNSUPPORTED,
                 "this MPI library lacks %s on %s or gets it wrong, and a one-sided call cannot replace it", op->name,
                 lad_basics[basic].type->name);
     LAD_TRY(filter(a->arena, p->origin, basic, &p->origin));
     LAD_TRY(filter(a->arena, p->target, basic, &p->target));
     const bool may_be_split = lad_misplaces_complex && lad_basics[basic].family == LAD_COMPLEX;
-    p->singly = verdict == LAD_NATIVE_SINGLY || may_be_split;
+    p->singly = support == LAD_NATIVE_SINGLY || may_be_split;
     if (p->singly) return LAD_OK;
     LAD_TRY(lad_datatype_of(p->origin, &p->from));
     return place_target(a, p->target, &p->disp, &p->to);
@@ -175,7 +175,7 @@ static bool is_plain_run(const lad_remote_access *a, const lad_op *op) {
     const lad_basic basic = a->origin->basic;
     if (!a->origin->dense || !a->target->dense || a->target->reach.low % a->disp_unit) return false;
     return basic && basic != LAD_CHAR && a->origin->element->leaf == basic &&
-           verdict_for(op, basic) == LAD_NATIVE_RIGHT;
+           support_for(op, basic) == LAD_NATIVE_RIGHT;
 }
 
 lad_err lad_remote_accumulate(const lad_remote_access *access, const lad_op *op) {

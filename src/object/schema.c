@@ -9,15 +9,15 @@
 enum { MOST_CLASSES = 2048 };
 
 typedef struct {
-    lad_memo memo;
+    lad_cache_entry cached;
     lad_schema schema;
     lad_any_vec classes; ///< pointers, in the order found
     lad_arena arena;
-} schema_memo;
+} cached_schema;
 
-static lad_class **classes_of(const schema_memo *s) { return (lad_class **)(void *)s->classes.data; }
+static lad_class **classes_of(const cached_schema *s) { return (lad_class **)(void *)s->classes.data; }
 
-static lad_err class_of(schema_memo *s, const lad_type *type, lad_class **out) {
+static lad_err class_of(cached_schema *s, const lad_type *type, lad_class **out) {
     lad_node *node;
     LAD_TRY(lad_node_of(type, &node));
     for (size_t i = 0; i < s->classes.len; i++) {
@@ -33,7 +33,7 @@ static lad_err class_of(schema_memo *s, const lad_type *type, lad_class **out) {
     return LAD_OK;
 }
 
-static lad_err add_member(schema_memo *s, lad_class *c, const lad_field *field) {
+static lad_err add_member(cached_schema *s, lad_class *c, const lad_field *field) {
     lad_member *m = &c->members[c->nmembers++];
     const bool raw = field->kind == LAD_FIELD_RAW;
     *m = (lad_member){
@@ -48,7 +48,7 @@ static lad_err add_member(schema_memo *s, lad_class *c, const lad_field *field) 
     return LAD_OK;
 }
 
-static lad_err find_members(schema_memo *s, lad_class *c) {
+static lad_err find_members(cached_schema *s, lad_class *c) {
     const lad_node *node = c->node;
     if (node->leaf) return LAD_OK;
     LAD_GOT(c->members = lad_arena_alloc(&s->arena, node->nfields + 1, sizeof *c->members));
@@ -58,7 +58,7 @@ static lad_err find_members(schema_memo *s, lad_class *c) {
     return LAD_OK;
 }
 
-static lad_err find_steps(schema_memo *s, lad_class *c) {
+static lad_err find_steps(cached_schema *s, lad_class *c) {
     lad_record_step *steps = lad_arena_alloc(&s->arena, c->nmembers, sizeof *steps);
     LAD_GOT(steps);
     size_t n = 0;
@@ -76,7 +76,7 @@ static lad_err find_steps(schema_memo *s, lad_class *c) {
 }
 
 /// Follows only what lies inside the struct, which cannot be the struct itself.
-static lad_err measure(schema_memo *s, lad_class *c) {
+static lad_err measure(cached_schema *s, lad_class *c) {
     if (c->least) return LAD_OK;
     c->flat = !c->referenced;
     c->least = c->node->leaf ? c->node->portable_size : c->referenced;
@@ -151,7 +151,7 @@ uint64_t lad_root_fingerprint(const lad_schema *schema, const lad_member *root) 
     return h.hash;
 }
 
-static lad_err build(schema_memo *s, const lad_node *node) {
+static lad_err build(cached_schema *s, const lad_node *node) {
     lad_class *root;
     LAD_REQUIRE(node->type->size && node->leaf < LAD_MPI_LONG, LAD_ERR_TYPE,
                 "an object is of a C type, not of the run-time type %s", node->name);
@@ -164,24 +164,24 @@ static lad_err build(schema_memo *s, const lad_node *node) {
     return LAD_OK;
 }
 
-static void destroy_schema(lad_memo *memo) {
-    schema_memo *s = (schema_memo *)(void *)memo;
+static void destroy_schema(lad_cache_entry *cached) {
+    cached_schema *s = (cached_schema *)(void *)cached;
     lad_vec_free(&s->classes);
     lad_arena_free(&s->arena);
     free(s);
 }
 
 lad_err lad_schema_of(lad_node *node, const lad_schema **out) {
-    schema_memo *s = (schema_memo *)(void *)lad_memos(node, LAD_MEMO_SCHEMA);
+    cached_schema *s = (cached_schema *)(void *)lad_node_cached(node, LAD_CACHED_SCHEMA);
     if (!s) {
         LAD_GOT(s = lad_allocate(1, sizeof *s));
-        s->memo.destroy = destroy_schema;
+        s->cached.destroy = destroy_schema;
         const lad_err err = build(s, node);
         if (err) {
-            destroy_schema(&s->memo);
+            destroy_schema(&s->cached);
             return err;
         }
-        lad_node_remember(node, LAD_MEMO_SCHEMA, &s->memo);
+        lad_node_cache(node, LAD_CACHED_SCHEMA, &s->cached);
     }
     *out = &s->schema;
     return LAD_OK;

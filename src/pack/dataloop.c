@@ -4,10 +4,10 @@
 
 /// A node's dataloop, and the memory behind it.
 typedef struct {
-    lad_memo memo;
+    lad_cache_entry cached;
     lad_dataloop dataloop;
     lad_arena arena;
-} dataloop_memo;
+} cached_dataloop;
 
 static void set_run(lad_dataloop *dataloop, ptrdiff_t offset, size_t size) {
     dataloop->offset = offset;
@@ -95,7 +95,7 @@ static void dataloop_of_node(lad_node *node, lad_dataloop *dataloop) {
     if (node->dense)
         set_run(dataloop, node->span.low, node->size);
     else
-        *dataloop = ((const dataloop_memo *)(void *)lad_memos(node, LAD_MEMO_DATALOOP))->dataloop;
+        *dataloop = ((const cached_dataloop *)(void *)lad_node_cached(node, LAD_CACHED_DATALOOP))->dataloop;
 }
 
 /// Moves the whole dataloop into its own body, which frees all its loops.
@@ -178,22 +178,22 @@ static lad_err dataloop_of_list(const lad_node *node, lad_dataloop *dataloop, la
     return LAD_OK;
 }
 
-static void destroy_dataloop(lad_memo *memo) {
-    lad_arena_free(&((dataloop_memo *)(void *)memo)->arena);
-    free(memo);
+static void destroy_dataloop(lad_cache_entry *cached) {
+    lad_arena_free(&((cached_dataloop *)(void *)cached)->arena);
+    free(cached);
 }
 
 static lad_err derive(lad_node *node) {
-    if (node->dense || lad_memos(node, LAD_MEMO_DATALOOP)) return LAD_OK;
-    dataloop_memo *made = lad_allocate(1, sizeof *made);
+    if (node->dense || lad_node_cached(node, LAD_CACHED_DATALOOP)) return LAD_OK;
+    cached_dataloop *made = lad_allocate(1, sizeof *made);
     LAD_GOT(made);
-    made->memo.destroy = destroy_dataloop;
+    made->cached.destroy = destroy_dataloop;
     const lad_err err =
         (pieces_alike(node) ? dataloop_of_repeats : dataloop_of_list)(node, &made->dataloop, &made->arena);
     if (err)
-        destroy_dataloop(&made->memo);
+        destroy_dataloop(&made->cached);
     else
-        lad_node_remember(node, LAD_MEMO_DATALOOP, &made->memo);
+        lad_node_cache(node, LAD_CACHED_DATALOOP, &made->cached);
     return err;
 }
 
@@ -206,7 +206,8 @@ lad_err lad_dataloop_prepare(const lad_data *data) {
 void lad_dataloop_of(const lad_data *data, lad_dataloop *dataloop, lad_part *spare) {
     dataloop_of_node(data->element, dataloop);
     if (data->picked != LAD_NO_AXIS && dataloop->indexed != LAD_NO_AXIS) // a dataloop has room for one index list
-        set_nested(dataloop, &((const dataloop_memo *)(void *)lad_memos(data->element, LAD_MEMO_DATALOOP))->dataloop,
+        set_nested(dataloop,
+                   &((const cached_dataloop *)(void *)lad_node_cached(data->element, LAD_CACHED_DATALOOP))->dataloop,
                    spare);
     for (int k = data->ndim; k-- > 0;) {
         if (k == data->picked)

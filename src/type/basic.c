@@ -8,13 +8,13 @@
 
 #define CHAR_FAMILY (CHAR_MIN < 0 ? LAD_SIGNED : LAD_UNSIGNED)
 #define WCHAR_FAMILY (WCHAR_MIN < 0 ? LAD_SIGNED : LAD_UNSIGNED)
-#define WCHAR_TWIN (WCHAR_MIN < 0 ? LAD_INT : LAD_UINT)
+#define WCHAR_ALIASED (WCHAR_MIN < 0 ? LAD_INT : LAD_UINT)
 
 typedef struct {
     _Alignas(16) char bytes[16];
 } wide_integer;
 
-/* F(number, symbol, name, C type, family, size in external32, letter, twin) */
+/* F(number, symbol, name, C type, family, size in external32, letter, aliased) */
 // clang-format off
 #define BASICS(F)                                                                                             \
     F(LAD_CHAR,      char,      "char",               char,               CHAR_FAMILY,  1,  'c', LAD_CHAR)    \
@@ -40,21 +40,21 @@ typedef struct {
     F(LAD_CLDOUBLE,  cldouble,  "long double complex", long double _Complex, LAD_COMPLEX, 32, 'G', LAD_CLDOUBLE) \
     F(LAD_MPI_LONG,  mpi_long,  "MPI_LONG",           long,               LAD_SIGNED,   4,  'l', LAD_LONG)    \
     F(LAD_MPI_ULONG, mpi_ulong, "MPI_UNSIGNED_LONG",  unsigned long,      LAD_UNSIGNED, 4,  'L', LAD_ULONG)   \
-    F(LAD_MPI_WCHAR, mpi_wchar, "MPI_WCHAR",          wchar_t,            WCHAR_FAMILY, 2,  'w', WCHAR_TWIN)
+    F(LAD_MPI_WCHAR, mpi_wchar, "MPI_WCHAR",          wchar_t,            WCHAR_FAMILY, 2,  'w', WCHAR_ALIASED)
 
-#define TYPE(number, symbol, text, T, family, portable, letter, twin)                                         \
+#define TYPE(number, symbol, text, T, family, portable, letter, aliased)                                         \
     const lad_type lad_builtin_##symbol = {.name = (text), .size = sizeof(T), .align = _Alignof(T), .basic = (number)};
 BASICS(TYPE)
 
-#define FACTS(number, symbol, text, T, family, portable, letter, twin)                                        \
+#define FACTS(number, symbol, text, T, family, portable, letter, aliased)                                        \
     [number] = {&lad_builtin_##symbol, family, sizeof(T), portable, letter},
 const lad_basic_facts lad_basics[LAD_BASIC_COUNT] = {BASICS(FACTS)};
 
-#define NODE(number, symbol, text, T, family, portable, letter, twin)                                         \
-    [number] = {.type = &lad_builtin_##symbol, .name = (text), .leaf = (number), .basic = (twin),             \
+#define NODE(number, symbol, text, T, family, portable, letter, aliased)                                         \
+    [number] = {.type = &lad_builtin_##symbol, .name = (text), .leaf = (number), .basic = (aliased),             \
                 .size = sizeof(T), .portable_size = (portable), .elements = 1, .align = _Alignof(T),          \
-                .bounds = {0, sizeof(T)}, .span = {0, sizeof(T)}, .dense = true, .basics = 1U << (twin),       \
-                .digest = LAD_LEAF_DIGEST(twin, (number) != (twin))},
+                .bounds = {0, sizeof(T)}, .span = {0, sizeof(T)}, .dense = true, .basics = 1U << (aliased),       \
+                .digest = LAD_LEAF_DIGEST(aliased, (number) != (aliased))},
 lad_node lad_leaves[LAD_BASIC_COUNT] = {BASICS(NODE)};
 // clang-format on
 

@@ -30,7 +30,7 @@ typedef enum {
     LAD_CLDOUBLE,
     LAD_MPI_LONG,
     LAD_MPI_ULONG,
-    LAD_MPI_WCHAR, ///< twins of other types, except when packed portably
+    LAD_MPI_WCHAR, ///< aliases of other types, except when packed portably
     LAD_BASIC_COUNT
 } lad_basic;
 

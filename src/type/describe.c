@@ -97,14 +97,14 @@ lad_err lad_node_copy_label(lad_node *node, const lad_node *from) {
 }
 
 typedef struct {
-    lad_memo memo;
+    lad_cache_entry cached;
     lad_node *node;
     char names[];
 } selection;
 
-static void destroy_selection(lad_memo *memo) {
-    lad_node_release(((selection *)memo)->node);
-    free(memo);
+static void destroy_selection(lad_cache_entry *cached) {
+    lad_node_release(((selection *)cached)->node);
+    free(cached);
 }
 
 static const lad_field *find_field(const lad_field *fields, size_t n, const char *name, size_t length) {
@@ -145,8 +145,8 @@ static lad_err make_selection(const lad_node *node, const char *names, selection
 }
 
 lad_err lad_node_select(lad_node *node, const char *names, lad_node **out) {
-    for (const lad_memo *memo = lad_memos(node, LAD_MEMO_FIELDS); memo; memo = memo->next) {
-        const selection *known = (const selection *)memo;
+    for (const lad_cache_entry *cached = lad_node_cached(node, LAD_CACHED_FIELDS); cached; cached = cached->next) {
+        const selection *known = (const selection *)cached;
         *out = known->node;
         if (strcmp(known->names, names) == 0) return LAD_OK;
     }
@@ -159,8 +159,8 @@ lad_err lad_node_select(lad_node *node, const char *names, lad_node **out) {
         return err;
     }
     memcpy(made->names, names, size);
-    made->memo.destroy = destroy_selection;
-    lad_node_remember(node, LAD_MEMO_FIELDS, &made->memo);
+    made->cached.destroy = destroy_selection;
+    lad_node_cache(node, LAD_CACHED_FIELDS, &made->cached);
     *out = made->node;
     return LAD_OK;
 }

@@ -25,9 +25,9 @@ typedef struct {
 // clang-format off
 #define LAD_EMPTY_DIGEST {{{0, 0, 0, 1}, {0, 0, 0, 1}}}
 
-/// A twin has the signature of the type it resembles, and a place that sets it apart.
-#define LAD_LEAF_DIGEST(basic, is_twin) \
-    {{{basic, (is_twin) * LAD_DIGEST_X1, 1, LAD_DIGEST_X0}, {basic, (is_twin) * LAD_DIGEST_X0, 1, LAD_DIGEST_X1}}}
+/// An alias has the signature of the type it resembles, and a place that sets it apart.
+#define LAD_LEAF_DIGEST(basic, is_alias) \
+    {{{basic, (is_alias) * LAD_DIGEST_X1, 1, LAD_DIGEST_X0}, {basic, (is_alias) * LAD_DIGEST_X0, 1, LAD_DIGEST_X1}}}
 // clang-format on
 
 /// Appends `count` copies of `item`, the first at `offset` and each `stride` after the last.

@@ -106,10 +106,10 @@ lad_node *lad_node_retain(lad_node *node) {
 void lad_node_release(lad_node *node) {
     if (!node || !is_counted(node) || atomic_fetch_sub_explicit(&node->refs, 1, memory_order_acq_rel) != 1) return;
     lad_node_drop_attributes(node);
-    for (int kind = LAD_MEMO_KINDS; kind-- > 0;) {
-        for (lad_memo *memo = lad_memos(node, (lad_memo_kind)kind), *next; memo; memo = next) {
-            next = memo->next;
-            memo->destroy(memo);
+    for (int kind = LAD_CACHED_KINDS; kind-- > 0;) {
+        for (lad_cache_entry *cached = lad_node_cached(node, (lad_cache_kind)kind), *next; cached; cached = next) {
+            next = cached->next;
+            cached->destroy(cached);
         }
     }
     for (size_t i = 0; i < node->npieces; i++) lad_node_release(node->pieces[i].child);
@@ -118,8 +118,8 @@ void lad_node_release(lad_node *node) {
     free(node);
 }
 
-void lad_node_remember(lad_node *node, lad_memo_kind kind, lad_memo *memo) {
-    memo->next = lad_memos(node, kind);
-    while (!atomic_compare_exchange_weak(&node->memos[kind], &memo->next, memo)) {
+void lad_node_cache(lad_node *node, lad_cache_kind kind, lad_cache_entry *cached) {
+    cached->next = lad_node_cached(node, kind);
+    while (!atomic_compare_exchange_weak(&node->cache[kind], &cached->next, cached)) {
     }
 }

@@ -22,28 +22,28 @@ typedef struct {
     lad_node *child;
 } lad_piece;
 
-/// Something that a layer derived from a node, and keeps there until the node goes. Put it first in a larger struct.
-typedef struct lad_memo {
-    struct lad_memo *next;
-    void (*destroy)(struct lad_memo *memo);
-} lad_memo;
+/// What is derived from a type, such as its MPI datatype. It is freed with the type. Put it first in a larger struct.
+typedef struct lad_cache_entry {
+    struct lad_cache_entry *next;
+    void (*destroy)(struct lad_cache_entry *cached);
+} lad_cache_entry;
 
 typedef enum {
-    LAD_MEMO_FIELDS,
-    LAD_MEMO_DATALOOP,
-    LAD_MEMO_SCHEMA,
-    LAD_MEMO_DATATYPE,
-    LAD_MEMO_REDUCER,
-    LAD_MEMO_KINDS
-} lad_memo_kind;
+    LAD_CACHED_FIELDS,
+    LAD_CACHED_DATALOOP,
+    LAD_CACHED_SCHEMA,
+    LAD_CACHED_DATATYPE,
+    LAD_CACHED_REDUCER,
+    LAD_CACHED_KINDS
+} lad_cache_kind;
 
 struct lad_node {
     const lad_type *type; ///< the public handle
     const char *name;
     atomic_size_t refs; ///< 0 in a node that is never freed
     lad_basic leaf;     ///< which basic type the node is, or LAD_MIXED if it has pieces
-    lad_basic basic;    ///< the one basic type of all its data, twins aside, or LAD_MIXED
-    uint32_t basics;    ///< a bit for each basic type in its data, twins aside
+    lad_basic basic;    ///< the one basic type of all its data, aliases aside, or LAD_MIXED
+    uint32_t basics;    ///< a bit for each basic type in its data, aliases aside
     size_t size, portable_size, elements, align;
     lad_interval bounds; ///< MPI's lower and upper bound
     lad_interval span;   ///< from the first byte of data to past the last
@@ -58,7 +58,7 @@ struct lad_node {
     lad_piece *pieces;
     size_t nfields;
     lad_field *fields;
-    _Atomic(lad_memo *) memos[LAD_MEMO_KINDS];
+    _Atomic(lad_cache_entry *) cache[LAD_CACHED_KINDS];
     struct lad_attribute *attributes;
     char *own_name;
     lad_type own_type;
@@ -89,12 +89,12 @@ void lad_node_release(lad_node *node);
 /// Hands one reference to the arena.
 lad_err lad_node_release_with(lad_arena *arena, lad_node *node);
 
-static inline lad_memo *lad_memos(lad_node *node, lad_memo_kind kind) {
-    return atomic_load_explicit(&node->memos[kind], memory_order_acquire);
+static inline lad_cache_entry *lad_node_cached(lad_node *node, lad_cache_kind kind) {
+    return atomic_load_explicit(&node->cache[kind], memory_order_acquire);
 }
 
-/// Adds a memo. Threads that race may add equivalent ones; all stay valid.
-void lad_node_remember(lad_node *node, lad_memo_kind kind, lad_memo *memo);
+/// Adds to the cache. Threads that race may add equivalent ones; all stay valid.
+void lad_node_cache(lad_node *node, lad_cache_kind kind, lad_cache_entry *cached);
 
 lad_err lad_node_describe(const lad_type *type, lad_node **out);
 
