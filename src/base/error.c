@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local bool echo;
+static _Thread_local bool secondary;
 
 static _Thread_local char message[LAD_MESSAGE_SIZE];
 static _Thread_local lad_error last = {.file = "", .message = ""};
@@ -54,13 +54,13 @@ void lad_set_error(lad_err code, const char *format, ...) {
     (void)vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
     memcpy(message, cause, strlen(cause) + 1);
-    echo = false;
+    secondary = false;
     last = (lad_error){.code = code, .file = "", .message = message};
 }
 
-void lad_mark_echo(void) { echo = true; }
+void lad_mark_secondary(void) { secondary = true; }
 
-bool lad_is_echo(void) { return echo; }
+bool lad_is_secondary(void) { return secondary; }
 
 void lad_set_mpi_code(int mpi_code) { last.mpi_code = mpi_code; }
 

@@ -11,8 +11,8 @@ void lad_set_error(lad_err code, const char *format, ...) __attribute__((format(
 void lad_set_mpi_code(int mpi_code);
 
 /// Notes that the last error repeats one that another rank reports, so that a fault is printed once.
-void lad_mark_echo(void);
-bool lad_is_echo(void);
+void lad_mark_secondary(void);
+bool lad_is_secondary(void);
 
 enum { LAD_MESSAGE_SIZE = 1024 };
 

@@ -12,7 +12,7 @@
 
 lad_setting_values lad_settings = {.count_limit = INT_MAX, .staging_limit = (size_t)64 << 20, .shared_ranks = INT_MAX};
 
-static char complaint[256];
+static char problem[256];
 atomic_bool lad_settings_loaded;
 
 /// The variable's value; NULL if it is unset or empty.
@@ -27,7 +27,7 @@ static int read_word(const char *name, const char *const *words) {
     if (!value) return 0;
     for (int i = 0; words[i]; i++)
         if (strcmp(value, words[i]) == 0) return i;
-    lad_text text = lad_text_in(complaint, sizeof complaint);
+    lad_text text = lad_text_in(problem, sizeof problem);
     lad_print(&text, "%s is '%.64s', but must be one of:", name, value);
     for (int i = 0; words[i]; i++) lad_print(&text, " %s", words[i]);
     return 0;
@@ -43,7 +43,7 @@ static void read_size(const char *name, size_t least, size_t most, size_t *setti
         *setting = (size_t)number;
         return;
     }
-    lad_text text = lad_text_in(complaint, sizeof complaint);
+    lad_text text = lad_text_in(problem, sizeof problem);
     lad_print(&text, "%s is '%.64s', but must be a whole number from %zu to %zu", name, value, least, most);
 }
 
@@ -55,7 +55,7 @@ static void read_seconds(const char *name, double *setting) {
     double unit = 1;
     for (s += *s == '.'; *s >= '0' && *s <= '9'; s++) *setting += (unit /= 10) * (*s - '0');
     if (!*s && *setting > 0) return;
-    lad_text text = lad_text_in(complaint, sizeof complaint);
+    lad_text text = lad_text_in(problem, sizeof problem);
     lad_print(&text, "%s is '%.64s', but must be a number of seconds above 0", name, value);
 }
 
@@ -73,12 +73,12 @@ static void read_all(void) {
     read_size("LADING_SHARED_RANKS", 0, INT_MAX, &lad_settings.shared_ranks);
     lad_settings.check = read_word("LADING_CHECK", (const char *const[]){"0", "1", NULL});
     read_seconds("LADING_TIMEOUT", &lad_settings.timeout);
-    atomic_store(&lad_settings_loaded, !*complaint);
+    atomic_store(&lad_settings_loaded, !*problem);
 }
 
 lad_err lad_settings_read(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_all);
-    LAD_REQUIRE(!*complaint, LAD_ERR_SETTING, "%s", complaint);
+    LAD_REQUIRE(!*problem, LAD_ERR_SETTING, "%s", problem);
     return LAD_OK;
 }

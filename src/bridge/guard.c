@@ -69,7 +69,7 @@ static bool mpi_is_running(void) {
 
 static _Noreturn void end_job(void) {
     (void)fflush(stdout);
-    if (lad_is_echo()) nanosleep(&(struct timespec){.tv_sec = 5}, NULL); // the other rank ends the job meanwhile
+    if (lad_is_secondary()) nanosleep(&(struct timespec){.tv_sec = 5}, NULL); // the other rank ends the job meanwhile
     (void)fprintf(stderr, "%s\n", lad_last_error()->message);
     if (mpi_is_running()) {
         // Launchers drop output that they have not yet read when the job is aborted.

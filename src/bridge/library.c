@@ -44,7 +44,7 @@ static int on_finalize(MPI_Comm comm, int key, void *value, void *unused) {
     (void)value;
     if (lad_library.before_end) lad_library.before_end();
     release_key(&lad_library.comm_key);
-    release_key(&lad_library.audit_key);
+    release_key(&lad_library.check_key);
     atomic_store(&lad_library.flat_tags, 0);
     atomic_store(&lad_library.running, false);
     lad_recent_trees_end();
@@ -85,7 +85,7 @@ static lad_err start(void) {
     LAD_TRY(lad_guard_install());
     LAD_TRY(ask_about_job());
     LAD_TRY_MPI(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_comm_free, &lad_library.comm_key, NULL));
-    LAD_TRY_MPI(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_comm_free, &lad_library.audit_key, NULL));
+    LAD_TRY_MPI(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_comm_free, &lad_library.check_key, NULL));
     LAD_TRY_MPI(MPI_Win_create_keyval(MPI_WIN_NULL_COPY_FN, on_window_free, &lad_library.window_key, NULL));
     LAD_TRY_MPI(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_finalize, &key, NULL));
     LAD_TRY_MPI(MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL));

@@ -14,7 +14,7 @@ typedef struct {
     int world_rank, largest_tag;
     bool checking;
     void (*before_end)(void);            ///< or NULL; runs first in MPI_Finalize
-    int comm_key, audit_key, window_key; ///< for what Lading keeps on communicators and windows
+    int comm_key, check_key, window_key; ///< for what Lading keeps on communicators and windows
     char processor_name[MPI_MAX_PROCESSOR_NAME + 1];
 } lad_library_state;
 

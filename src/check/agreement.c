@@ -9,7 +9,7 @@ enum { FEW_RANKS = 8 };
 
 struct lad_agreement {
     lad_agreement *next; ///< among the abandoned
-    lad_audit *audit;
+    lad_check_state *state;
     int rank, size;
     int posted, completed;
     MPI_Request requests[2 * FEW_RANKS];
@@ -24,28 +24,30 @@ static lad_agreement *abandoned;
 static int peer_of(const lad_agreement *a, int i) { return (a->rank + 1 + i) % a->size; }
 
 static lad_err post(lad_agreement *a) {
-    const MPI_Comm twin = a->audit->twin;
+    const MPI_Comm private_comm = a->state->private_comm;
     const int bytes = sizeof *a->all;
-    a->direct = twin != MPI_COMM_NULL || a->size == 1;
+    a->direct = private_comm != MPI_COMM_NULL || a->size == 1;
     if (!a->direct)
-        return LAD_MPI(MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, a->all, bytes, MPI_BYTE, a->audit->comm,
+        return LAD_MPI(MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, a->all, bytes, MPI_BYTE, a->state->comm,
                                       &a->requests[a->posted++]));
     const int others = a->size - 1;
     for (int i = 0; i < others; i++)
-        LAD_TRY_MPI(MPI_Isend(&a->all[a->rank], bytes, MPI_BYTE, peer_of(a, i), 0, twin, &a->requests[others + i]));
+        LAD_TRY_MPI(
+            MPI_Isend(&a->all[a->rank], bytes, MPI_BYTE, peer_of(a, i), 0, private_comm, &a->requests[others + i]));
     for (int i = 0; i < others; i++)
-        LAD_TRY_MPI(MPI_Irecv(&a->all[peer_of(a, i)], bytes, MPI_BYTE, peer_of(a, i), 0, twin, &a->requests[i]));
+        LAD_TRY_MPI(
+            MPI_Irecv(&a->all[peer_of(a, i)], bytes, MPI_BYTE, peer_of(a, i), 0, private_comm, &a->requests[i]));
     a->posted = 2 * others;
     return LAD_OK;
 }
 
-lad_err lad_agreement_start(lad_audit *audit, const lad_intent *mine, lad_agreement **out) {
+lad_err lad_agreement_start(lad_check_state *state, const lad_intent *mine, lad_agreement **out) {
     int rank, size;
-    LAD_TRY_MPI(MPI_Comm_rank(audit->comm, &rank));
-    LAD_TRY_MPI(MPI_Comm_size(audit->comm, &size));
+    LAD_TRY_MPI(MPI_Comm_rank(state->comm, &rank));
+    LAD_TRY_MPI(MPI_Comm_size(state->comm, &size));
     lad_agreement *a = *out = lad_reallocate(NULL, sizeof *a + (size_t)size * sizeof *mine, 1);
     LAD_GOT(a);
-    *a = (lad_agreement){.audit = audit, .rank = rank, .size = size};
+    *a = (lad_agreement){.state = state, .rank = rank, .size = size};
     a->all[rank] = *mine;
     return post(a);
 }
@@ -106,7 +108,7 @@ static lad_err report(const lad_agreement *a, int first, int second, const diffe
     lad_set_error(d->code, "rank %d %s at %s, but rank %d %s at %s", first, d->first.text,
                   lad_label_place(&a->all[first].label).text, second, d->second.text,
                   lad_label_place(&a->all[second].label).text);
-    if (a->rank != first) lad_mark_echo();
+    if (a->rank != first) lad_mark_secondary();
     return d->code;
 }
 
@@ -124,7 +126,7 @@ static lad_err judge(const lad_agreement *a) {
         const lad_intent *intent = &a->all[refused];
         lad_set_error(intent->refusal, "rank %d's %s at %s was refused: %s", refused, intent->call,
                       lad_label_place(&intent->label).text, lad_strerror(intent->refusal));
-        lad_mark_echo();
+        lad_mark_secondary();
         return intent->refusal;
     }
     difference d;
@@ -140,7 +142,7 @@ static lad_err judge(const lad_agreement *a) {
                   "some rank expects a block of another size than its sender gives (rank 0 is at %s); a blocking call "
                   "without .counts_known says which",
                   lad_label_place(&a->all->label).text);
-    if (a->rank) lad_mark_echo();
+    if (a->rank) lad_mark_secondary();
     return LAD_ERR_SIZE;
 }
 
@@ -150,7 +152,7 @@ lad_err lad_agreement_test(lad_agreement *agreement, bool *done) {
     return err || !*done ? err : judge(agreement);
 }
 
-bool lad_agreement_echoes(const lad_agreement *agreement) {
+bool lad_agreement_is_secondary(const lad_agreement *agreement) {
     return agreement->completed == agreement->posted && first_refused(agreement) < agreement->rank;
 }
 
@@ -161,9 +163,9 @@ lad_phrase lad_agreement_missing(const lad_agreement *agreement) {
                  : lad_phrase_of("all ranks to call it");
 }
 
-lad_err lad_agreement_settle_in(const lad_agreement *agreement) {
+lad_err lad_agreement_go_direct(const lad_agreement *agreement) {
     if (agreement->direct || agreement->size > FEW_RANKS) return LAD_OK;
-    return lad_private_copy(agreement->audit->comm, &agreement->audit->twin);
+    return lad_private_copy(agreement->state->comm, &agreement->state->private_comm);
 }
 
 void lad_agreement_free(lad_agreement *agreement) {

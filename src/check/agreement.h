@@ -2,7 +2,7 @@
 #ifndef LAD_CHECK_AGREEMENT_H
 #define LAD_CHECK_AGREEMENT_H
 
-#include "check/audit.h"
+#include "check/state.h"
 
 enum {
     LAD_IS_ASYNC = 1,
@@ -30,19 +30,19 @@ typedef struct {
 typedef struct lad_agreement lad_agreement;
 
 /// Starts the exchange. It does not block.
-lad_err lad_agreement_start(lad_audit *audit, const lad_intent *mine, lad_agreement **out);
+lad_err lad_agreement_start(lad_check_state *state, const lad_intent *mine, lad_agreement **out);
 
 /// Once *done, the result is the same on all ranks, but for one that was refused itself: that gets LAD_OK.
 lad_err lad_agreement_test(lad_agreement *agreement, bool *done);
 
 /// Whether a lower rank was refused too, and so is the one to report.
-bool lad_agreement_echoes(const lad_agreement *agreement);
+bool lad_agreement_is_secondary(const lad_agreement *agreement);
 
 /// Whom an unfinished agreement waits for.
 lad_phrase lad_agreement_missing(const lad_agreement *agreement);
 
 /// Collective, after a blocking agreement has succeeded. Makes later ones on this communicator faster.
-lad_err lad_agreement_settle_in(const lad_agreement *agreement);
+lad_err lad_agreement_go_direct(const lad_agreement *agreement);
 
 /// An unfinished one is kept until MPI is done with it.
 void lad_agreement_free(lad_agreement *agreement);

@@ -4,15 +4,15 @@
 
 #include "bridge/wire.h"
 #include "check/agreement.h"
-#include "check/patience.h"
+#include "check/watchdog.h"
 #include "comm/task.h"
 
 /* Messages */
 
-/// The input, packed inside its envelope.
+/// The input, packed inside its record.
 lad_err lad_checked_input(lad_task *task, lad_wire *wire);
 
-/// Room for a message that arrives in the background, with its envelope.
+/// Room for a message that arrives in the background, with its record.
 lad_err lad_checked_output(lad_task *task, lad_wire *wire);
 
 /// Receives a message now. With .arrived it only tries; with .async it takes only one that a probe has kept.
@@ -40,16 +40,16 @@ static inline lad_err lad_agree(lad_task *task) { return lad_checking() ? lad_ch
 
 /* Waiting */
 
-/// Enters a background task in the ledger, and remembers what its input holds.
+/// Enters a background task in the open list, and remembers what its input holds.
 void lad_checked_adopt(lad_task *task);
 
 /// Whether the task is ready to be finished. Any failure is left in task->deferred.
 bool lad_checked_poll(lad_task *task);
 
 /// After a poll in vain. Returns true if the task has timed out, and is to be finished as it is.
-bool lad_checked_give_up(lad_task *task, lad_patience *patience);
+bool lad_checked_give_up(lad_task *task, lad_watchdog *watchdog);
 
-/// Takes the task out of the ledger, and fails if its input has changed.
+/// Takes the task out of the open list, and fails if its input has changed.
 lad_err lad_checked_finish(lad_task *task);
 
 /// Collective if `together`. Reports what was left open or unreceived.

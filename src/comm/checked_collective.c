@@ -32,13 +32,13 @@ static void state_intent(const lad_task *task, lad_err refusal, lad_intent *inte
 
 static lad_err await_agreement(const lad_task *task, lad_agreement *agreement) {
     const lad_call *call = &task->call;
-    lad_patience patience = {0};
+    lad_watchdog watchdog = {0};
     for (;;) {
         bool done;
         LAD_TRY(lad_agreement_test(agreement, &done));
         if (done) return LAD_OK;
-        if (lad_is_overdue(&patience))
-            LAD_TRY(lad_complain(call->comm, call->site, call->name, lad_agreement_missing(agreement).text));
+        if (lad_watchdog_expired(&watchdog))
+            LAD_TRY(lad_watchdog_report(call->comm, call->site, call->name, lad_agreement_missing(agreement).text));
     }
 }
 
@@ -46,14 +46,14 @@ static lad_err agree(lad_task *task, lad_err refusal) {
     lad_intent intent;
     state_intent(task, refusal, &intent);
     lad_agreement *agreement = NULL;
-    lad_err err = lad_agreement_start(task->checks.audit, &intent, &agreement);
+    lad_err err = lad_agreement_start(task->checks.state, &intent, &agreement);
     if (!err && task->call.async && !refusal) {
         task->checks.agreement = agreement;
         return LAD_OK;
     }
     if (!err && !task->call.async) err = await_agreement(task, agreement);
-    if (!err && !refusal) err = lad_agreement_settle_in(agreement);
-    task->checks.echoes = !err && lad_agreement_echoes(agreement);
+    if (!err && !refusal) err = lad_agreement_go_direct(agreement);
+    task->checks.is_secondary = !err && lad_agreement_is_secondary(agreement);
     lad_agreement_free(agreement);
     return err;
 }
@@ -69,7 +69,7 @@ lad_err lad_checked_agree(lad_task *task, lad_err refusal) {
     lad_save_error(&own);
     agree(task, refusal);
     lad_restore_error(&own);
-    if (task->checks.echoes) lad_mark_echo();
+    if (task->checks.is_secondary) lad_mark_secondary();
     return refusal;
 }
 
@@ -79,7 +79,7 @@ static lad_err describe_last_meeting(lad_task *task) {
 }
 
 static lad_err describe_leftovers(lad_task *task) {
-    LAD_TRY(lad_check_ledger_empty());
+    LAD_TRY(lad_check_nothing_open());
     LAD_TRY(lad_check_all_received());
     return lad_agree(task);
 }

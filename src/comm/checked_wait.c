@@ -27,11 +27,11 @@ void lad_checked_adopt(lad_task *task) {
     const lad_side *in = &task->in, *out = &task->out;
     const bool fills = out->used && (task->collective || call->from != MPI_PROC_NULL),
                sends = in->used && (task->collective || call->to != MPI_PROC_NULL);
-    task->checks.entry = (lad_ledger_entry){.site = call->site,
-                                            .call = call->name,
-                                            .neglect = "was never waited for",
-                                            .filling = fills && !out->blocks.n ? &out->data : NULL};
-    lad_ledger_add(&task->checks.entry);
+    task->checks.entry = (lad_open_entry){.site = call->site,
+                                          .call = call->name,
+                                          .neglect = "was never waited for",
+                                          .filling = fills && !out->blocks.n ? &out->data : NULL};
+    lad_open_list_add(&task->checks.entry);
     task->checks.watches_input = sends && !in->data.on_device && !(out->used && lad_same_place(&in->data, &out->data));
     if (task->checks.watches_input) task->checks.input_hash = input_hash(in);
 }
@@ -73,19 +73,19 @@ static lad_phrase awaited(const lad_task *task) {
     return lad_phrase_of("rank %d to receive tag %d", call->to, call->send_tag);
 }
 
-bool lad_checked_give_up(lad_task *task, lad_patience *patience) {
+bool lad_checked_give_up(lad_task *task, lad_watchdog *watchdog) {
     const lad_call *call = &task->call;
     const bool has_timed_out = task->deferred == LAD_ERR_TIMEOUT; // in its receive, so the send is not waited for
     const lad_err err = has_timed_out ? task->deferred
-                        : lad_is_overdue(patience)
-                            ? lad_complain(call->comm, call->site, call->name, awaited(task).text)
+                        : lad_watchdog_expired(watchdog)
+                            ? lad_watchdog_report(call->comm, call->site, call->name, awaited(task).text)
                             : LAD_OK;
     if (err) abandon(task, err);
     return err != LAD_OK;
 }
 
 lad_err lad_checked_finish(lad_task *task) {
-    lad_ledger_remove(&task->checks.entry);
+    lad_open_list_remove(&task->checks.entry);
     lad_agreement_free(task->checks.agreement);
     const lad_side *in = &task->in;
     if (!task->checks.watches_input || task->deferred) return LAD_OK;

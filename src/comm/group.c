@@ -126,12 +126,12 @@ static int harvest(state *s, size_t n, bool wait) {
     return done;
 }
 
-typedef enum { NO_WAIT, WAIT_ANY, WAIT_OLDEST } patience;
+typedef enum { NO_WAIT, WAIT_ANY, WAIT_OLDEST } wait_mode;
 
 /// Checked tasks are polled one by one, and only up to the first that is ready: an error is the thread's last
 /// until that task is finished. The oldest takes the blame for a wait that is too long.
-static void poll_checked(state *s, patience how) {
-    lad_patience clock = {0};
+static void poll_checked(state *s, wait_mode how) {
+    lad_watchdog clock = {0};
     do {
         const size_t end = how == WAIT_OLDEST ? lad_min_size(s->end, s->first + OLDEST_FEW) : s->end;
         for (size_t i = s->first; i < end && !s->queue; i++)
@@ -148,7 +148,7 @@ static lad_err check_running(const lad_group *group, const char *call) {
 }
 
 /// A task whose requests have completed, or NULL. The oldest are tried first, so draining in order is linear.
-static lad_task *next_ready(lad_group *group, patience how) {
+static lad_task *next_ready(lad_group *group, wait_mode how) {
     state *s = group ? group->state : NULL;
     if (s && !s->queue && s->watched && lad_checking()) poll_checked(s, how);
     while (s && !s->queue && s->watched && !lad_checking()) {
@@ -172,7 +172,7 @@ static lad_err finish(lad_task *task, lad_status *status) {
 }
 
 /// Returns the first error, and leaves that one as the thread's last.
-static lad_err finish_all(lad_group *group, patience how, const char *call) {
+static lad_err finish_all(lad_group *group, wait_mode how, const char *call) {
     LAD_TRY(check_running(group, call));
     lad_saved_error first;
     bool failed = false;
@@ -184,7 +184,7 @@ static lad_err finish_all(lad_group *group, patience how, const char *call) {
     return failed ? lad_restore_error(&first) : LAD_OK;
 }
 
-static bool finish_one(lad_group *group, patience how, lad_status *status, const char *call) {
+static bool finish_one(lad_group *group, wait_mode how, lad_status *status, const char *call) {
     lad_task *task = check_running(group, call) ? NULL : next_ready(group, how);
     if (!task) return false;
     finish(task, status);

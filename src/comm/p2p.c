@@ -145,7 +145,7 @@ static lad_err prepare_receive(lad_task *task, receipt *r) {
     if (out->vec) LAD_TRY(lad_fit_reserved(out, call->resize));
     task->arrived = out->size;
     if (!lad_checking()) return output_wire(task, &r->wire);
-    r->wire = (lad_wire){0}; // a blocking receive takes a whole letter instead
+    r->wire = (lad_wire){0}; // a blocking receive takes a whole unexpected instead
     return call->async ? lad_checked_output(task, &r->wire) : LAD_OK;
 }
 
@@ -155,7 +155,7 @@ static lad_err post_receive(lad_task *task, const receipt *r) {
     if (r->way == NOTHING) return LAD_OK;
     if (lad_checking()) {
         LAD_TRY(lad_checked_receive(task));
-        if (!call->async || task->checks.letter) return LAD_OK;
+        if (!call->async || task->checks.unexpected) return LAD_OK;
     }
     if (r->way == PROBED) {
         MPI_Message message;

@@ -4,7 +4,7 @@
 
 #include "bridge/library.h"
 
-/// Tags on the twin. The first two are the sparse exchange's.
+/// Tags on the private_comm. The first two are the sparse exchange's.
 enum { LAD_HALO_TAG = 2, LAD_FIRST_PLAN_TAG };
 
 /// The ranks that share memory with this one.
@@ -17,14 +17,14 @@ typedef struct {
 
 typedef struct {
     lad_attachment attachment;
-    MPI_Comm twin;         ///< a copy for Lading's own messages, which the user's can then never match
+    MPI_Comm private_comm; ///< a copy for Lading's own messages, which the user's can then never match
     unsigned sparse_round; ///< sparse exchanges so far
     unsigned plans;        ///< committed so far
     lad_machine machine;
 } lad_private;
 
 /// Collective. Makes the failure of the lowest rank that has one the failure of all. It allocates nothing.
-lad_err lad_share_verdict(MPI_Comm comm, lad_err err);
+lad_err lad_share_error(MPI_Comm comm, lad_err err);
 
 /// Collective the first time, and then it fails on all ranks or on none. It is freed with the communicator.
 lad_err lad_private_of(MPI_Comm comm, lad_private **out);

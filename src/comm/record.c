@@ -10,8 +10,8 @@ lad_err lad_plan_open(lad_plan *plan, MPI_Comm comm, const char *site, lad_plan_
         LAD_GOT(plan->state = lad_allocate(1, sizeof *plan->state));
         plan->state->comm = comm;
         if (lad_checking()) {
-            plan->state->entry = (lad_ledger_entry){.site = site, .call = "plan", .neglect = "was never freed"};
-            lad_ledger_add(&plan->state->entry);
+            plan->state->entry = (lad_open_entry){.site = site, .call = "plan", .neglect = "was never freed"};
+            lad_open_list_add(&plan->state->entry);
         }
     }
     *out = plan->state;
@@ -58,7 +58,7 @@ lad_err lad_undo_on_failure(lad_plan_state *plan, lad_plan_mark mark, lad_err er
 
 void lad_plan_discard(lad_plan *plan) {
     if (!plan->state) return;
-    lad_ledger_remove(&plan->state->entry);
+    lad_open_list_remove(&plan->state->entry);
     lad_arena_free(&plan->state->arena);
     lad_vec_free(&plan->state->messages);
     lad_vec_free(&plan->state->watches);

@@ -23,7 +23,7 @@ typedef struct lad_plan_state {
     MPI_Comm comm;
     lad_any_vec messages, watches;
     struct lad_schedule *schedule; ///< once it is committed
-    lad_ledger_entry entry;
+    lad_open_entry entry;
     lad_arena arena;
 } lad_plan_state;
 

@@ -4,17 +4,17 @@
 
 static bool started_mpi;
 static bool initialized; ///< lad_init was called, and so on all ranks
-static bool audited;
+static bool leftovers_checked;
 
-static lad_err audit_once(void) {
-    if (audited || !lad_checking()) return LAD_OK;
-    audited = true;
+static lad_err check_leftovers_once(void) {
+    if (leftovers_checked || !lad_checking()) return LAD_OK;
+    leftovers_checked = true;
     return lad_checked_finalize(initialized);
 }
 
-static void audit_in_mpi_finalize(void) { audit_once(); }
+static void check_in_mpi_finalize(void) { check_leftovers_once(); }
 
-static void set_finalize_hook(void) { lad_library.before_end = audit_in_mpi_finalize; }
+static void set_finalize_hook(void) { lad_library.before_end = check_in_mpi_finalize; }
 
 void lad_watch_finalize(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -40,7 +40,7 @@ static lad_err compare_settings(void) {
         if (most[i].value == -most[N + i].value) continue;
         lad_set_error(LAD_ERR_SETTING, "%s is %d on rank %d but %d on rank %d: start all ranks with the same", names[i],
                       most[i].value, most[i].rank, -most[N + i].value, most[N + i].rank);
-        if (rank) lad_mark_echo();
+        if (rank) lad_mark_secondary();
         return LAD_ERR_SETTING;
     }
     return LAD_OK;
@@ -79,7 +79,7 @@ lad_err lad_init(int *argc, char ***argv, const lad_init_opts *opts) {
 lad_err lad_finalize(void) {
     lad_err err = lad_library_ready();
     if (err || !started_mpi) return raise_on_world(err, NULL, __func__);
-    err = audit_once();
+    err = check_leftovers_once();
     return MPI_Finalize() == MPI_SUCCESS ? err
                                          : raise_on_world(LAD_FAIL(LAD_ERR_MPI, "MPI_Finalize failed"), NULL, __func__);
 }

@@ -73,7 +73,7 @@ static lad_err reach_consensus(round_state *r) {
     }
     if (r->deferred || !worst) return r->deferred;
     lad_set_error(worst, "another rank could not send its part: %s", lad_strerror(worst));
-    lad_mark_echo();
+    lad_mark_secondary();
     return worst;
 }
 
@@ -85,8 +85,10 @@ lad_err lad_exchange_sparse(const lad_posts *posts, const lad_wire_blocks *in, c
                             lad_arrival **arrivals, size_t *n) {
     lad_private *private;
     LAD_TRY(lad_private_of(posts->comm, &private));
-    round_state r = {
-        .arena = posts->arena, .comm = private->twin, .tag = (int)(private->sparse_round++ % 2), .basic = out_basic};
+    round_state r = {.arena = posts->arena,
+                     .comm = private->private_comm,
+                     .tag = (int)(private->sparse_round++ % 2),
+                     .basic = out_basic};
     r.deferred = post_sends(&r, in, partners);
     const lad_err err = reach_consensus(&r);
     LAD_TRY(lad_arena_defer(posts->arena, free, r.arrivals.data));

@@ -67,7 +67,7 @@ static lad_err begin(lad_task *task, const lad_call *call, lad_describer *descri
     LAD_TRY(read_comm(call->comm, &task->posts.rank, &task->posts.size, &task->inter));
     if (!lad_checking()) return describe(task);
     lad_watch_finalize();
-    LAD_TRY(lad_audit_of(call->comm, &task->checks.audit));
+    LAD_TRY(lad_check_state_of(call->comm, &task->checks.state));
     const lad_err err = describe(task);
     return err ? lad_checked_agree(task, err) : LAD_OK;
 }
@@ -88,7 +88,7 @@ static lad_err conclude(lad_task *task) {
     }
     if (task->awaits_match)
         LAD_TRY(lad_check_received(task));
-    else if (lad_checking() && task->checks.letter)
+    else if (lad_checking() && task->checks.unexpected)
         LAD_TRY(lad_checked_arrival(task));
     return lad_deliver(task);
 }
@@ -111,8 +111,8 @@ void lad_task_free(lad_task *task) {
 }
 
 static lad_err complete_now(lad_task *task) {
-    for (lad_patience patience = {0};
-         lad_checking() && !lad_checked_poll(task) && !lad_checked_give_up(task, &patience);) {
+    for (lad_watchdog watchdog = {0};
+         lad_checking() && !lad_checked_poll(task) && !lad_checked_give_up(task, &watchdog);) {
     }
     while (task->completed < task->posts.count && !task->abandoned) {
         MPI_Status status;

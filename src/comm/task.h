@@ -8,7 +8,7 @@
 #include "base/options.h"
 #include "bridge/exchange.h"
 #include "bridge/reduce.h"
-#include "check/ledger.h"
+#include "check/open.h"
 #include "view/blocks.h"
 
 #include <lading/group.h>
@@ -55,12 +55,12 @@ typedef struct {
 
 /// A task's state under LADING_CHECK.
 typedef struct {
-    bool agreed, echoes, watches_input;
-    struct lad_audit *audit;
-    struct lad_agreement *agreement; ///< while it is under way in the background
-    struct lad_letter *letter;       ///< a background receive's message, if that was there already
+    bool agreed, is_secondary, watches_input;
+    struct lad_check_state *state;
+    struct lad_agreement *agreement;           ///< while it is under way in the background
+    struct lad_unexpected_message *unexpected; ///< a background receive's message, if that was there already
     uint64_t input_hash;
-    lad_ledger_entry entry;
+    lad_open_entry entry;
 } lad_task_checks;
 
 typedef struct lad_task {

@@ -79,7 +79,7 @@ static lad_err attach(lad_task *task, lad_err local, int disp_unit, bool create)
     const lad_data *data = &task->out.data;
     window *w = NULL;
     if (!local) local = make_window(task, &w);
-    lad_err err = lad_share_verdict(task->call.comm, local);
+    lad_err err = lad_share_error(task->call.comm, local);
     if (local) return err;
     if (!err) err = describe_shares(task, disp_unit, w);
     const MPI_Aint size = (MPI_Aint)data->count * lad_extent(data->element);

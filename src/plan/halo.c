@@ -118,7 +118,7 @@ static lad_err exchange_once(lad_task *task, lad_plan_state *plan) {
     LAD_TRY(lad_agree(task));
     LAD_TRY(lad_private_of(task->call.comm, &private));
     LAD_TRY(lad_schedule_make(task, plan, &plan->schedule));
-    plan->schedule->twin = private->twin;
+    plan->schedule->private_comm = private->private_comm;
     plan->schedule->tag = LAD_HALO_TAG;
     lad_err err = lad_schedule_start(plan);
     if (!err) err = lad_schedule_progress(plan, true);

@@ -8,7 +8,7 @@
 typedef struct {
     int tag;
     size_t number; ///< its position in the stream
-    size_t size, mailbox_offset;
+    size_t size, channel_offset;
     lad_signature signature;
     lad_phrase amount, place;
 } offer;
@@ -31,7 +31,7 @@ static lad_err make_offers(lad_arena *arena, const lad_schedule *s, lad_wire_blo
             *next++ = (offer){m->tag,
                               k,
                               m->data->size,
-                              stream->mailbox_offset,
+                              stream->channel_offset,
                               lad_data_signature(m->data, m->data->count),
                               lad_amount(m->data, m->data->size),
                               lad_site_place(m->site)};
@@ -101,7 +101,7 @@ static lad_err match_stream(lad_arena *arena, int rank, lad_stream *stream, offe
     }
     LAD_TRY(unmatched(lone_send, lone_receive, stream->peer, rank));
     for (size_t i = 0; i < n; i++) stream->segments[offers[i].number] = sorted[i];
-    stream->mailbox_offset = offers->mailbox_offset;
+    stream->channel_offset = offers->channel_offset;
     return LAD_OK;
 }
 
@@ -124,11 +124,11 @@ lad_err lad_schedule_pair(lad_task *task, lad_schedule *schedule, lad_err local)
     lad_wire_blocks offers = {0};
     int *partners = NULL;
     if (!local) local = make_offers(&task->arena, schedule, &offers, &partners);
-    LAD_TRY(lad_share_verdict(private->twin, local));
+    LAD_TRY(lad_share_error(private->private_comm, local));
 
     lad_arrival *arrivals;
     size_t n;
     lad_err err = lad_exchange_sparse(&task->posts, &offers, partners, LAD_BYTE, &arrivals, &n);
     if (!err) err = match(&task->arena, schedule, arrivals, n);
-    return lad_share_verdict(private->twin, err);
+    return lad_share_error(private->private_comm, err);
 }

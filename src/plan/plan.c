@@ -36,7 +36,7 @@ static lad_err describe_commit(lad_task *task) {
     const lad_err err = lad_schedule_pair(task, schedule, local);
     if (err || local) return err ? err : local;
 
-    schedule->twin = private->twin;
+    schedule->private_comm = private->private_comm;
     schedule->tag =
         LAD_FIRST_PLAN_TAG + (int)(private->plans++ % (unsigned)(lad_library.largest_tag - LAD_FIRST_PLAN_TAG));
     LAD_TRY(lad_shared_connect(&private->machine, schedule, bytes));

@@ -25,7 +25,7 @@ static lad_err cut_streams(lad_schedule *s, const lad_message **sorted, size_t n
             *stream = (lad_stream){.peer = m->peer,
                                    .receive = m->receive,
                                    .segments = &segments[i],
-                                   .mailbox_offset = LAD_NO_MAILBOX,
+                                   .channel_offset = LAD_NO_CHANNEL,
                                    .request = MPI_REQUEST_NULL};
         }
         segments[i] = (lad_segment){m->data, lad_engine_chunk_size(m->data, m->receive), m};
@@ -101,9 +101,9 @@ static lad_err prepare_request(lad_plan_state *plan, lad_stream *stream) {
     lad_wire w;
     LAD_TRY(lad_wire_packed(&plan->arena, wire, stream->size, LAD_BYTE, 1, &w));
     if (stream->receive)
-        LAD_TRY_MPI(MPI_Recv_init(wire, w.count, w.type, stream->peer, s->tag, s->twin, &stream->request));
+        LAD_TRY_MPI(MPI_Recv_init(wire, w.count, w.type, stream->peer, s->tag, s->private_comm, &stream->request));
     else
-        LAD_TRY_MPI(MPI_Send_init(wire, w.count, w.type, stream->peer, s->tag, s->twin, &stream->request));
+        LAD_TRY_MPI(MPI_Send_init(wire, w.count, w.type, stream->peer, s->tag, s->private_comm, &stream->request));
     stream->wire = wire;
     return LAD_OK;
 }
@@ -142,7 +142,7 @@ lad_err lad_schedule_start(lad_plan_state *plan) {
     s->unfinished = 0;
     for (lad_stream *stream = s->streams; stream < s->streams + s->nstreams; stream++) {
         if (!stream->size) continue;
-        if (!stream->mailbox) LAD_TRY(prepare_request(plan, stream));
+        if (!stream->channel) LAD_TRY(prepare_request(plan, stream));
         stream->segment = stream->segment_start = stream->done = 0;
         s->open[s->unfinished++] = stream;
         if (stream->device && !stream->receive) move_staged(stream);
@@ -152,12 +152,12 @@ lad_err lad_schedule_start(lad_plan_state *plan) {
     s->running = true;
     // Receives are posted first, then the sends that have the longest way to go.
     for (size_t i = s->unfinished; i-- > 0;) {
-        if (s->open[i]->mailbox) continue;
+        if (s->open[i]->channel) continue;
         if (!s->open[i]->receive && !s->open[i]->device) move_staged(s->open[i]);
         LAD_TRY_MPI(MPI_Start(&s->open[i]->request));
     }
     for (size_t i = 0; i < s->unfinished; i++)
-        if (s->open[i]->mailbox && !s->open[i]->receive) lad_shared_send(s, s->open[i]);
+        if (s->open[i]->channel && !s->open[i]->receive) lad_shared_send(s, s->open[i]);
     return LAD_OK;
 }
 
@@ -181,7 +181,7 @@ static void poll_streams(lad_schedule *s, bool *moved, lad_err *first) {
     for (size_t i = 0; i < s->unfinished;) {
         lad_stream *stream = s->open[i];
         bool over;
-        const lad_err err = stream->mailbox ? lad_shared_poll(s, stream, &over, moved) : poll_request(stream, &over);
+        const lad_err err = stream->channel ? lad_shared_poll(s, stream, &over, moved) : poll_request(stream, &over);
         if (!*first) *first = err;
         if (over)
             s->open[i] = s->open[--s->unfinished];
@@ -195,7 +195,7 @@ static lad_err give_way(const lad_schedule *s, unsigned idle) {
     // A yield can cost a whole time slice if another program takes the core, so a rank with its own spins first.
     enum { SPINS_BEFORE_YIELD = 100000 };
     int found;
-    LAD_TRY_MPI(MPI_Iprobe(MPI_ANY_SOURCE, s->tag, s->twin, &found, MPI_STATUS_IGNORE));
+    LAD_TRY_MPI(MPI_Iprobe(MPI_ANY_SOURCE, s->tag, s->private_comm, &found, MPI_STATUS_IGNORE));
     if (s->crowded || idle >= SPINS_BEFORE_YIELD) sched_yield();
     return LAD_OK;
 }
@@ -204,16 +204,16 @@ lad_err lad_schedule_progress(lad_plan_state *plan, bool wait) {
     enum { SPINS = 200 };
     lad_schedule *s = plan->schedule;
     lad_err err = LAD_OK;
-    lad_patience patience = {0};
+    lad_watchdog watchdog = {0};
     for (unsigned idle = 0; s->unfinished; idle++) {
         bool moved = false;
         poll_streams(s, &moved, &err);
         if (moved) idle = 0;
         if (s->unfinished && (!wait || idle % SPINS == SPINS - 1)) LAD_TRY(give_way(s, idle));
         if (!wait) break;
-        if (lad_checking() && s->unfinished && lad_is_overdue(&patience))
-            LAD_TRY(lad_complain(plan->comm, s->site, "lad_wait",
-                                 lad_phrase_of("rank %d to start the plan", s->open[0]->peer).text));
+        if (lad_checking() && s->unfinished && lad_watchdog_expired(&watchdog))
+            LAD_TRY(lad_watchdog_report(plan->comm, s->site, "lad_wait",
+                                        lad_phrase_of("rank %d to start the plan", s->open[0]->peer).text));
     }
     s->running = s->unfinished != 0;
     const lad_err unpacked = s->running || !s->portions ? LAD_OK : move_due(s, true);

@@ -13,9 +13,9 @@ typedef struct {
     _Alignas(2 * LAD_CACHE_LINE) _Atomic uint64_t produced; ///< bytes, over all rounds
     _Atomic unsigned char area[2];                          ///< the one in use, by the round's parity
     _Alignas(2 * LAD_CACHE_LINE) _Atomic uint64_t consumed; ///< rounds
-} lad_mailbox;
+} lad_channel;
 
-#define LAD_NO_MAILBOX SIZE_MAX
+#define LAD_NO_CHANNEL SIZE_MAX
 
 typedef struct {
     const lad_data *data;
@@ -30,8 +30,8 @@ typedef struct {
     size_t nsegments;
     lad_segment *segments;
 
-    lad_mailbox *mailbox;                ///< or NULL, and MPI carries the stream
-    size_t mailbox_offset;               ///< in the sender's part of the window, or LAD_NO_MAILBOX
+    lad_channel *channel;                ///< or NULL, and MPI carries the stream
+    size_t channel_offset;               ///< in the sender's part of the window, or LAD_NO_CHANNEL
     size_t segment, segment_start, done; ///< how far this round has come
 
     char *wire;    ///< what the persistent request sends or receives; NULL before the first round
@@ -44,7 +44,7 @@ typedef struct {
 
 typedef struct lad_schedule {
     const char *site; ///< of the present round's lad_start, or else of the commit
-    MPI_Comm twin;
+    MPI_Comm private_comm;
     int rank, tag;
     size_t nstreams, unfinished;
     lad_stream *streams;   ///< the sends, then the receives
@@ -64,9 +64,9 @@ void lad_schedule_free(lad_schedule *schedule);
 /// `local` is this rank's result so far; any rank's failure becomes all ranks'.
 lad_err lad_schedule_pair(lad_task *task, lad_schedule *schedule, lad_err local);
 
-/// Sets the send streams' mailbox_offset, and returns the bytes that they need.
+/// Sets the send streams' channel_offset, and returns the bytes that they need.
 size_t lad_shared_lay_out(const lad_machine *machine, lad_schedule *schedule);
-/// Collective. Gives a mailbox to every stream within this machine.
+/// Collective. Gives a channel to every stream within this machine.
 lad_err lad_shared_connect(const lad_machine *machine, lad_schedule *schedule, size_t bytes);
 
 void lad_shared_send(const lad_schedule *schedule, lad_stream *stream);

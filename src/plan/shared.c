@@ -1,6 +1,6 @@
 /* Streams between ranks of one machine, through an MPI shared-memory window.
  *
- * The sender packs straight into its mailbox, and publishes its progress after each piece, so the receiver
+ * The sender packs straight into its channel, and publishes its progress after each piece, so the receiver
  * unpacks while it goes on. An area holds the whole stream: lad_start then never waits for the peer, and the
  * peer's lad_wait needs nothing more from this rank, which may be blocked in some MPI call by then.
  *
@@ -13,33 +13,33 @@
 #include <unistd.h>
 
 static size_t area_size(const lad_stream *stream) {
-    const size_t align = _Alignof(lad_mailbox);
+    const size_t align = _Alignof(lad_channel);
     return (stream->size + align - 1) / align * align;
 }
 
 static char *area_of(const lad_stream *stream, size_t area) {
-    return (char *)(stream->mailbox + 1) + area * area_size(stream);
+    return (char *)(stream->channel + 1) + area * area_size(stream);
 }
 
 size_t lad_shared_lay_out(const lad_machine *machine, lad_schedule *schedule) {
     size_t bytes = 0;
     for (lad_stream *stream = schedule->streams; stream < schedule->streams + schedule->nstreams; stream++) {
         if (stream->receive || !stream->size || stream->device || lad_machine_rank(machine, stream->peer) < 0) continue;
-        stream->mailbox_offset = bytes;
-        bytes += sizeof(lad_mailbox) + 2 * area_size(stream);
+        stream->channel_offset = bytes;
+        bytes += sizeof(lad_channel) + 2 * area_size(stream);
     }
     return bytes;
 }
 
 /// Windows start on a page in every process, so all round a part's address up alike.
-static lad_err find_mailbox(const lad_schedule *schedule, int owner, lad_stream *stream) {
+static lad_err find_channel(const lad_schedule *schedule, int owner, lad_stream *stream) {
     MPI_Aint size;
     int unit;
     char *part;
     LAD_TRY_MPI(MPI_Win_shared_query(schedule->window, owner, &size, &unit, &part));
-    part += -(uintptr_t)part & (_Alignof(lad_mailbox) - 1);
-    stream->mailbox = (lad_mailbox *)(void *)(part + stream->mailbox_offset);
-    if (!stream->receive) memset(stream->mailbox, 0, sizeof *stream->mailbox);
+    part += -(uintptr_t)part & (_Alignof(lad_channel) - 1);
+    stream->channel = (lad_channel *)(void *)(part + stream->channel_offset);
+    if (!stream->receive) memset(stream->channel, 0, sizeof *stream->channel);
     return LAD_OK;
 }
 
@@ -47,19 +47,19 @@ lad_err lad_shared_connect(const lad_machine *machine, lad_schedule *schedule, s
     if (machine->comm == MPI_COMM_NULL) return LAD_OK;
     schedule->crowded = machine->size > sysconf(_SC_NPROCESSORS_ONLN);
     char *base;
-    LAD_TRY_MPI(MPI_Win_allocate_shared((MPI_Aint)(bytes + _Alignof(lad_mailbox)), 1, MPI_INFO_NULL, machine->comm,
+    LAD_TRY_MPI(MPI_Win_allocate_shared((MPI_Aint)(bytes + _Alignof(lad_channel)), 1, MPI_INFO_NULL, machine->comm,
                                         &base, &schedule->window));
     for (lad_stream *stream = schedule->streams; stream < schedule->streams + schedule->nstreams; stream++) {
-        if (stream->mailbox_offset == LAD_NO_MAILBOX) continue;
+        if (stream->channel_offset == LAD_NO_CHANNEL) continue;
         LAD_TRY(
-            find_mailbox(schedule, lad_machine_rank(machine, stream->receive ? stream->peer : schedule->rank), stream));
+            find_channel(schedule, lad_machine_rank(machine, stream->receive ? stream->peer : schedule->rank), stream));
     }
     atomic_thread_fence(memory_order_seq_cst);
     return LAD_MPI(MPI_Barrier(machine->comm));
 }
 
 void lad_shared_send(const lad_schedule *schedule, lad_stream *stream) {
-    lad_mailbox *box = stream->mailbox;
+    lad_channel *box = stream->channel;
     const uint64_t round = schedule->round;
     const bool busy = atomic_load_explicit(&box->consumed, memory_order_acquire) + 1 < round;
     const unsigned char area = busy && !atomic_load_explicit(&box->area[(round - 1) % 2], memory_order_relaxed);
@@ -82,7 +82,7 @@ void lad_shared_send(const lad_schedule *schedule, lad_stream *stream) {
 
 /// A segment that a device fails to unpack counts as done, so that the sender is not left waiting.
 static bool poll_receive(const lad_schedule *schedule, lad_stream *stream, bool *moved, lad_err *err) {
-    lad_mailbox *box = stream->mailbox;
+    lad_channel *box = stream->channel;
     const uint64_t produced =
         atomic_load_explicit(&box->produced, memory_order_acquire) - (schedule->round - 1) * stream->size;
     const size_t ready = produced < stream->size ? (size_t)produced : stream->size; // the sender may be a round ahead
@@ -110,6 +110,6 @@ lad_err lad_shared_poll(const lad_schedule *schedule, lad_stream *stream, bool *
     lad_err err = LAD_OK;
     *over = stream->receive
                 ? poll_receive(schedule, stream, moved, &err)
-                : atomic_load_explicit(&stream->mailbox->consumed, memory_order_acquire) + 1 >= schedule->round;
+                : atomic_load_explicit(&stream->channel->consumed, memory_order_acquire) + 1 >= schedule->round;
     return err;
 }

@@ -1,6 +1,6 @@
 /* Telling a hang from a wait. */
-#ifndef LAD_CHECK_PATIENCE_H
-#define LAD_CHECK_PATIENCE_H
+#ifndef LAD_CHECK_WATCHDOG_H
+#define LAD_CHECK_WATCHDOG_H
 
 #include "base/settings.h"
 #include "bridge/guard.h"
@@ -10,15 +10,15 @@ typedef struct {
     unsigned polls;
     bool warned;
     double since;
-} lad_patience;
+} lad_watchdog;
 
 /// Call it after each poll that found nothing. It is true once, when the call has waited too long.
-bool lad_is_overdue(lad_patience *patience);
+bool lad_watchdog_expired(lad_watchdog *watchdog);
 
 /// Whether a wait can end in an error, with MPI still at work on its memory.
 static inline bool lad_may_give_up(void) { return lad_settings.timeout > 0; }
 
 /// Says what an overdue call is waiting for: as an error if LADING_TIMEOUT is set, and otherwise as a warning.
-lad_err lad_complain(MPI_Comm comm, const char *site, const char *call, const char *waiting_for);
+lad_err lad_watchdog_report(MPI_Comm comm, const char *site, const char *call, const char *waiting_for);
 
 #endif

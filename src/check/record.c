@@ -1,4 +1,4 @@
-#include "check/envelope.h"
+#include "check/record.h"
 
 #include "pack/move.h"
 
@@ -6,20 +6,20 @@
 
 #define MAGIC UINT64_C(0xD1A6C4EC4C4144F7)
 
-lad_err lad_envelope_seal(char *message, const lad_data *data) {
-    lad_envelope envelope = {.magic = MAGIC, .size = data->size, .signature = lad_data_signature(data, data->count)};
-    lad_label_make(&envelope.label, data->arg.site, data);
-    memcpy(message, &envelope, sizeof envelope);
+lad_err lad_check_record_write(char *message, const lad_data *data) {
+    lad_check_record record = {.magic = MAGIC, .size = data->size, .signature = lad_data_signature(data, data->count)};
+    lad_label_make(&record.label, data->arg.site, data);
+    memcpy(message, &record, sizeof record);
 
-    const size_t end = sizeof envelope + data->size;
-    memset(message + end, 0, lad_enveloped_size(data->size) - end);
-    return lad_pack_to_host(data, 0, data->size, message + sizeof envelope);
+    const size_t end = sizeof record + data->size;
+    memset(message + end, 0, lad_checked_size(data->size) - end);
+    return lad_pack_to_host(data, 0, data->size, message + sizeof record);
 }
 
-bool lad_envelope_read(const char *message, size_t size, lad_envelope *out) {
-    if (!lad_may_be_enveloped(size)) return false;
+bool lad_check_record_read(const char *message, size_t size, lad_check_record *out) {
+    if (!lad_may_have_record(size)) return false;
     memcpy(out, message, sizeof *out);
-    return out->magic == MAGIC && out->size < size && lad_enveloped_size((size_t)out->size) == size;
+    return out->magic == MAGIC && out->size < size && lad_checked_size((size_t)out->size) == size;
 }
 
 /// Each appends the basic types in the first `bytes` of packed data. It takes none that is cut.
@@ -42,9 +42,9 @@ static void append_data(lad_digest *digest, const lad_data *data, size_t bytes) 
     }
 }
 
-bool lad_envelope_suits(const lad_envelope *envelope, const lad_data *data) {
-    if (!data->vec && envelope->size > data->size) return true; // its size is the fault to name
+bool lad_check_record_suits(const lad_check_record *record, const lad_data *data) {
+    if (!data->vec && record->size > data->size) return true; // its size is the fault to name
     lad_digest expected = LAD_EMPTY_DIGEST;
-    append_data(&expected, data, (size_t)envelope->size);
-    return lad_same_signature(lad_digest_signature(&expected), envelope->signature);
+    append_data(&expected, data, (size_t)record->size);
+    return lad_same_signature(lad_digest_signature(&expected), record->signature);
 }

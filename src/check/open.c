@@ -1,4 +1,4 @@
-#include "check/ledger.h"
+#include "check/open.h"
 
 #include "view/overlap.h"
 
@@ -8,9 +8,9 @@
 enum { LATEST = 128 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic(lad_ledger_entry *) newest;
+static _Atomic(lad_open_entry *) newest;
 
-void lad_ledger_add(lad_ledger_entry *entry) {
+void lad_open_list_add(lad_open_entry *entry) {
     pthread_mutex_lock(&lock);
     entry->older = newest;
     entry->newer = NULL;
@@ -19,7 +19,7 @@ void lad_ledger_add(lad_ledger_entry *entry) {
     pthread_mutex_unlock(&lock);
 }
 
-void lad_ledger_remove(lad_ledger_entry *entry) {
+void lad_open_list_remove(lad_open_entry *entry) {
     if (!entry->call) return;
     pthread_mutex_lock(&lock);
     if (entry->older) entry->older->newer = entry->newer;
@@ -33,7 +33,7 @@ void lad_ledger_remove(lad_ledger_entry *entry) {
 
 static lad_err find_filler(const lad_data *data) {
     int n = 0;
-    for (const lad_ledger_entry *e = newest; e && n < LATEST; e = e->older, n++)
+    for (const lad_open_entry *e = newest; e && n < LATEST; e = e->older, n++)
         LAD_REQUIRE(!e->filling || !((data->vec && data->vec == e->filling->vec) || lad_overlap(data, e->filling)),
                     LAD_ERR_OVERLAP, "%s overlaps %s, which the %s at %s has not finished filling", LAD_NAME(data),
                     LAD_NAME(e->filling), e->call, lad_site_place(e->site).text);
@@ -48,8 +48,8 @@ lad_err lad_check_not_being_filled(const lad_data *data) {
     return err;
 }
 
-lad_err lad_check_ledger_empty(void) {
-    const lad_ledger_entry *oldest = newest; // no other thread may use MPI by now
+lad_err lad_check_nothing_open(void) {
+    const lad_open_entry *oldest = newest; // no other thread may use MPI by now
     if (!oldest) return LAD_OK;
     size_t others = 0;
     for (; oldest->older; oldest = oldest->older) others++;
