@@ -41,7 +41,7 @@ static lad_err find_role(lad_task *task, lad_role *role) {
     return role->among_neighbors ? lad_neighbors_of(posts, &role->peers) : LAD_OK;
 }
 
-/// Going by the side that all ranks have.
+/// Tests the buffer that every rank passes: out for a scatter, else in.
 static bool moves_objects(const lad_call *call) {
     return call->pattern < LAD_NEIGHBOR_ALLGATHER && lad_is_object(call->pattern == LAD_SCATTER ? call->out : call->in);
 }

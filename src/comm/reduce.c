@@ -79,6 +79,10 @@ static lad_err allreduce_in_place(lad_task *task, const lad_reduction *how) {
     return lad_post_reduce(&task->posts, LAD_ALLREDUCE, how, MPI_IN_PLACE, out->wire, in->data.size);
 }
 
+static bool mpi_reduces_on_device(lad_reduce_kind kind) {
+    return kind == LAD_REDUCE || kind == LAD_ALLREDUCE || kind == LAD_SCAN;
+}
+
 static lad_err describe_reduction(lad_task *task) {
     const lad_call *call = &task->call;
     bool in_place;
@@ -87,7 +91,7 @@ static lad_err describe_reduction(lad_task *task) {
     LAD_TRY(open_buffers(task, &in_place));
     LAD_TRY(lad_reduction_for(&task->arena, call->op, &task->in.data, &how));
     // GPU-aware libraries reduce device memory only in some blocking calls, and our operations run on the host.
-    task->host_only = call->async || call->kind >= LAD_EXSCAN || how.op != lad_mpi_ops[call->op->code];
+    task->host_only = call->async || !mpi_reduces_on_device(call->kind) || how.op != lad_mpi_ops[call->op->code];
     task->terms = (lad_terms){.in_place = call->kind != LAD_REDUCE &&
                                           (lad_is_in_place(call->in) || (in_place && task->in.data.size)),
                               .has_block = call->kind != LAD_REDUCE_SCATTER,

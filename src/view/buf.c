@@ -56,7 +56,7 @@ static bool fill_strides(lad_buf *b) {
         count = lad_size_mul(count, (size_t)n, &overflow);
     }
     if (overflow) return spoil(b, lad_bad_buf(LAD_ERR_OVERFLOW, "the size overflows"));
-    if (count > b->beyond - 1)
+    if (lad_exceeds_allocation(b, count))
         return spoil(b, lad_bad_buf(LAD_ERR_INDEX, "it takes %zu %s, but the memory there holds %zu", count, node->name,
                                     b->beyond - 1));
     if (count && node->size && !b->data && !(b->flags & (LAD_BUF_RAW_ | LAD_BUF_VALUE_)))

@@ -19,6 +19,9 @@ lad_buf lad_not_for_device(const lad_buf *b);
 /// What the macro lad_span makes of a pointer to elements.
 lad_buf lad_span_of(const void *p, size_t count, const lad_type *type, size_t beyond);
 
+/// Whether the compiler knew the memory of a dense buffer to be too small for `count` elements.
+static inline bool lad_exceeds_allocation(const lad_buf *b, size_t count) { return b->beyond && count >= b->beyond; }
+
 static inline bool lad_buf_is_bad(const lad_buf *b) { return b->flags & LAD_BUF_ERROR_; }
 
 /// The code that a bad buffer carries. It is never LAD_OK, even for a lad_buf that was filled in by hand.

@@ -131,7 +131,7 @@ static inline bool open_numbers(lad_data *data, const lad_buf *b, unsigned use) 
     if (b->flags & ~allowed || !b->data || !b->type || !b->type->basic) return false;
     lad_any_vec *vec = b->flags & LAD_BUF_VEC_ ? b->data : NULL;
     const size_t count = vec ? vec->len : b->ndim ? b->shape[0] : 1;
-    if (vec ? count && !vec->data : b->ndim > 1 || count > b->beyond - 1) return false;
+    if (vec ? count && !vec->data : b->ndim > 1 || lad_exceeds_allocation(b, count)) return false;
     data->vec = vec;
     data->origin = vec ? vec->data : b->data;
     if (!set_numbers(data, vec ? vec->data : b->data, count, &lad_leaves[b->type->basic])) return false;

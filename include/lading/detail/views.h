@@ -45,6 +45,9 @@ LAD_INLINE_ lad_buf lad_rows_(uintptr_t data, lad_shape_ s, ptrdiff_t n, size_t 
         .shape = {(size_t)n, s.shape[0], s.shape[1], s.shape[2], s.shape[3], s.shape[4], s.shape[5], s.shape[6]}};
 }
 
+/* Whether a dense buffer's memory is known to be too small for `count` elements. A `beyond` of 0 wraps to no limit. */
+#define LAD_EXCEEDS_ALLOCATION_(b, count) ((count) > (b).beyond - 1)
+
 // clang-format off
 
 /* Expands to two arguments: the address p, and a lad_shape_ of *p. CHECKS may refuse it and gives its flags.
