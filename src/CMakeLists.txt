@@ -44,7 +44,7 @@ endif()
 lading_ship(lading-core core)
 
 if(LADING_MPI)
-  lading_library(lading bridge check comm plan)
+  lading_library(lading bridge check context transport exec plan p2p coll rma dist)
   target_link_libraries(lading PUBLIC lading-core MPI::MPI_C PRIVATE Threads::Threads)
   # In C++, mpi.h would bring the bindings that MPI 3 removed, and they need a library of their own.
   foreach(macro OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
@@ -58,7 +58,7 @@ if(LADING_MPI)
   list(JOIN short_path_options " " flags)
   check_c_compiler_flag("${flags}" LADING_HAS_TLS_DESCRIPTORS)
   if(LADING_HAS_TLS_DESCRIPTORS)
-    set_source_files_properties(comm/p2p_flat.c PROPERTIES COMPILE_OPTIONS "${short_path_options}")
+    set_source_files_properties(p2p/flat.c PROPERTIES COMPILE_OPTIONS "${short_path_options}")
   endif()
 endif()
 

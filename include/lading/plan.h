@@ -16,14 +16,18 @@ lad_err lad_commit(MPI_Comm comm, lad_plan *plan, const lad_plan_opts *opts);
 /// Local. Starts all the plan's messages. Leave their buffers alone until lad_wait.
 lad_err lad_start(lad_plan *plan, const lad_plan_opts *opts);
 
+/// Local. lad_start and lad_wait in one.
+lad_err lad_execute(lad_plan *plan, const lad_plan_opts *opts);
+
 /// Local. They do nothing for a plan that is not running.
 lad_err lad_plan_wait(lad_plan *plan);
 lad_err lad_plan_test(lad_plan *plan, bool *done);
 
-/// Local. Moves every view that was made from the address `from` to `to`. It is an error if there is none.
+/// Local. Moves every view that was made from the address `from` to `to`. It is an error if there is none,
+/// unless the plan is empty.
 lad_err lad_rebind(lad_plan *plan, const void *from, const void *to, const lad_plan_opts *opts);
 
-/// Collective once the plan is committed. Completes it if it is running, and zeroes it.
+/// Local. Completes the plan if it is running, and zeroes it.
 lad_err lad_plan_free(lad_plan *plan);
 
 typedef struct lad_halo_opts {
@@ -42,6 +46,7 @@ LAD_END_
 #if LAD_MACROS_
 #define lad_commit(comm, ...) (lad_commit)(comm, LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_plan_opts, "", __VA_ARGS__))
 #define lad_start(...) (lad_start)(LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_plan_opts, "", __VA_ARGS__))
+#define lad_execute(...) (lad_execute)(LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_plan_opts, "", __VA_ARGS__))
 #define lad_rebind(plan, from, ...) \
     (lad_rebind)(plan, from, LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_plan_opts, "", __VA_ARGS__))
 #define lad_halo(...) LAD_HALO_(#__VA_ARGS__, __VA_ARGS__)

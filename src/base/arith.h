@@ -68,6 +68,8 @@ static inline lad_interval lad_interval_hull(lad_interval a, lad_interval b) {
     return (lad_interval){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
 }
 
+static inline bool lad_intervals_meet(lad_interval a, lad_interval b) { return a.low < b.high && b.low < a.high; }
+
 /// base + offset. The base may be NULL and the offset an absolute address, as with MPI_BOTTOM.
 __attribute__((always_inline)) static inline char *lad_address(const void *base, ptrdiff_t offset) {
     return (char *)((uintptr_t)base + (uintptr_t)offset);

@@ -47,15 +47,28 @@ const char *lad_strerror(lad_err code) {
 
 const lad_error *lad_last_error(void) { return &last; }
 
-void lad_set_error(lad_err code, const char *format, ...) {
+__attribute__((format(printf, 3, 0))) static void set_error(lad_err code, int mpi_code, const char *format,
+                                                            va_list args) {
     char cause[LAD_MESSAGE_SIZE]; // the arguments may point into the last message
-    va_list args;
-    va_start(args, format);
     (void)vsnprintf(cause, sizeof cause, format, args);
-    va_end(args);
     memcpy(message, cause, strlen(cause) + 1);
     secondary = false;
-    last = (lad_error){.code = code, .file = "", .message = message};
+    last = (lad_error){.code = code, .mpi_code = mpi_code, .file = "", .message = message};
+}
+
+void lad_set_error(lad_err code, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    set_error(code, 0, format, args);
+    va_end(args);
+}
+
+lad_err lad_reword_error(lad_err code, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    set_error(code, last.mpi_code, format, args);
+    va_end(args);
+    return code;
 }
 
 void lad_mark_secondary(void) { secondary = true; }
@@ -97,10 +110,8 @@ lad_err lad_report(lad_err code, const char *site, const char *call, int rank) {
     if (site) {
         last.file = site;
         last.line = lad_site_line(site);
-        lad_print(&line, "%s: ", lad_site_place(site).text);
     }
-    if (call && rank >= 0) lad_print(&line, "%s on rank %d: ", call, rank);
-    if (call && rank < 0) lad_print(&line, "%s: ", call);
+    lad_print_caller(&line, site, call, rank);
     append_cause(&line);
     return code;
 }

@@ -7,6 +7,9 @@
 /// Makes this the thread's last error.
 void lad_set_error(lad_err code, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
 
+/// The same for a better account of the last error. It keeps MPI's code, and returns `code`.
+lad_err lad_reword_error(lad_err code, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
+
 /// Records what MPI returned for the last error.
 void lad_set_mpi_code(int mpi_code);
 

@@ -71,13 +71,22 @@ static struct lad_cleanup *take_block(lad_arena *arena, size_t bytes) {
     return record;
 }
 
+/// A small request starts a block that later ones share.
+static void *take_more(lad_arena *arena, size_t bytes) {
+    enum { SMALL = 1 << 10, SHARED_BLOCK = (4 << 10) - LAD_CACHE_LINE };
+    char *block = (char *)take_block(arena, bytes > SMALL ? bytes : SHARED_BLOCK);
+    if (!block) return NULL;
+    if (bytes > SMALL) return block + LAD_CACHE_LINE;
+    arena->next = block + LAD_CACHE_LINE;
+    arena->left = SHARED_BLOCK;
+    return take_local(arena, bytes);
+}
+
 void *lad_arena_alloc(lad_arena *arena, size_t n, size_t size) {
     const size_t bytes = total_size(n, size);
     if (!bytes) return NULL;
     void *local = take_local(arena, bytes);
-    if (local) return local;
-    char *block = (char *)take_block(arena, bytes);
-    return block ? block + LAD_CACHE_LINE : NULL;
+    return local ? local : take_more(arena, bytes);
 }
 
 void *lad_arena_zeroed(lad_arena *arena, size_t n, size_t size) {
@@ -87,18 +96,13 @@ void *lad_arena_zeroed(lad_arena *arena, size_t n, size_t size) {
 
 lad_err lad_arena_defer(lad_arena *arena, void (*release)(void *), void *object) {
     struct lad_cleanup *record = take_local(arena, sizeof *record);
-    if (record) {
-        *record = (struct lad_cleanup){.next = arena->cleanups};
-        arena->cleanups = record;
-    } else {
-        record = take_block(arena, 0);
-    }
+    if (!record) record = take_more(arena, sizeof *record);
     if (!record) {
         release(object);
         return LAD_ERR_NO_MEMORY;
     }
-    record->release = release;
-    record->object = object;
+    *record = (struct lad_cleanup){arena->cleanups, release, object, 0};
+    arena->cleanups = record;
     return LAD_OK;
 }
 

@@ -24,7 +24,7 @@ enum { LAD_ARENA_LOCAL = 256 };
 /// Valid when zeroed, and must not move once used. The first few bytes need no malloc.
 typedef struct {
     struct lad_cleanup *cleanups;
-    char *next; ///< the free part of `local` or of a scratch; NULL before the first use
+    char *next; ///< the free part of `local`, a scratch or a block; NULL before the first use
     size_t left;
     _Alignas(16) char local[LAD_ARENA_LOCAL];
 } lad_arena;
@@ -40,10 +40,14 @@ typedef struct {
     _Alignas(64) char bytes[6 << 10];
 } lad_scratch;
 
-static inline void lad_arena_init_on(lad_arena *arena, lad_scratch *scratch) {
+static inline void lad_arena_init_in(lad_arena *arena, char *memory, size_t size) {
     arena->cleanups = NULL;
-    arena->next = scratch->bytes;
-    arena->left = sizeof scratch->bytes;
+    arena->next = memory;
+    arena->left = size;
+}
+
+static inline void lad_arena_init_on(lad_arena *arena, lad_scratch *scratch) {
+    lad_arena_init_in(arena, scratch->bytes, sizeof scratch->bytes);
 }
 
 /// Room for n items, not zeroed, until the arena is freed. Large blocks are reused between calls. NULL on failure.

@@ -13,8 +13,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static lad_block idle[MOST_BLOCKS]; // oldest first
 static size_t idle_count, idle_bytes;
 
-/// Rounds up to one of eight steps between powers of two, so that slowly growing messages find their block again.
-static size_t size_class(size_t size) {
+size_t lad_size_class(size_t size) {
     if (size <= SMALLEST) return SMALLEST;
     const size_t step = (size_t)1 << (60 - __builtin_clzll(size));
     return (size + step - 1) & ~(step - 1);
@@ -37,7 +36,7 @@ static void release(lad_block block) {
 }
 
 lad_block lad_pool_take(lad_block wanted) {
-    wanted.size = size_class(wanted.size);
+    wanted.size = lad_size_class(wanted.size);
     pthread_mutex_lock(&lock);
     for (size_t i = idle_count; i-- > 0 && !wanted.memory;) {
         const bool same_kind = idle[i].release == wanted.release && idle[i].place == wanted.place;

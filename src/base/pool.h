@@ -13,6 +13,9 @@ typedef struct {
     int place;
 } lad_block;
 
+/// Rounds up to one of eight steps between powers of two, so that slowly growing messages find their block again.
+size_t lad_size_class(size_t size);
+
 /// An idle block of the same kind and at least that size; or one without memory, of the size to allocate.
 lad_block lad_pool_take(lad_block wanted);
 /// Keeps the block for reuse while the idle total stays within LADING_STAGING_LIMIT; otherwise releases it.

@@ -10,7 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-lad_setting_values lad_settings = {.count_limit = INT_MAX, .staging_limit = (size_t)64 << 20, .shared_ranks = INT_MAX};
+lad_setting_values lad_settings = {.count_limit = INT_MAX,
+                                   .staging_limit = (size_t)64 << 20,
+                                   .shared_ranks = INT_MAX,
+                                   .shared_limit = (size_t)128 << 20};
 
 static char problem[256];
 atomic_bool lad_settings_loaded;
@@ -71,6 +74,7 @@ static void read_all(void) {
     read_size("LADING_COUNT_LIMIT", 16, INT_MAX, &lad_settings.count_limit);
     read_size("LADING_STAGING_LIMIT", 0, LAD_MAX_SIZE, &lad_settings.staging_limit);
     read_size("LADING_SHARED_RANKS", 0, INT_MAX, &lad_settings.shared_ranks);
+    read_size("LADING_SHARED_LIMIT", 0, LAD_MAX_SIZE, &lad_settings.shared_limit);
     lad_settings.check = read_word("LADING_CHECK", (const char *const[]){"0", "1", NULL});
     read_seconds("LADING_TIMEOUT", &lad_settings.timeout);
     atomic_store(&lad_settings_loaded, !*problem);

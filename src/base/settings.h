@@ -25,6 +25,7 @@ typedef struct {
     size_t count_limit;   ///< the largest count or displacement given to MPI
     size_t staging_limit; ///< bytes of idle staging memory
     size_t shared_ranks;  ///< the most ranks of a machine that one plan joins by shared memory
+    size_t shared_limit;  ///< bytes of shared memory that this rank may reserve
     bool check;
     double timeout; ///< seconds, or 0
 } lad_setting_values;

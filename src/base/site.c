@@ -20,6 +20,12 @@ lad_phrase lad_site_place(const char *site) {
     return lad_phrase_of("%.100s:%s", lad_site_file(site), after(site));
 }
 
+void lad_print_caller(lad_text *text, const char *site, const char *call, int rank) {
+    if (site) lad_print(text, "%s: ", lad_site_place(site).text);
+    if (call && rank >= 0) lad_print(text, "%s on rank %d: ", call, rank);
+    if (call && rank < 0) lad_print(text, "%s: ", call);
+}
+
 /// The comma or NUL that ends the argument starting at `s`.
 static const char *argument_end(const char *s) {
     int depth = 0;

@@ -17,6 +17,9 @@ int lad_site_line(const char *site);
 /// "heat.c:41"
 lad_phrase lad_site_place(const char *site);
 
+/// "heat.c:41: lad_send on rank 0: ", without the parts that are NULL or negative.
+void lad_print_caller(lad_text *text, const char *site, const char *call, int rank);
+
 /// The argument as the user wrote it, in quotes; or "argument 2" where that is not known.
 lad_phrase lad_arg_name(lad_arg arg);
 

@@ -2,14 +2,13 @@
 #include "bridge/datatype.h"
 
 #include "base/map.h"
+#include "bridge/encode.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-MPI_Datatype lad_mpi_basics[LAD_BASIC_COUNT];
-
 typedef struct {
-    MPI_Datatype handle; ///< MPI_DATATYPE_NULL once MPI has ended
+    MPI_Datatype handle; ///< MPI_DATATYPE_NULL after lad_datatypes_end
     size_t users;
     uint64_t key;
     lad_digest digest;
@@ -23,38 +22,6 @@ typedef struct {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static lad_map entries;
-
-void lad_datatypes_begin(void) {
-    // C cannot tell long from int64_t. The fixed-width type keeps its 8 bytes in external32.
-    const MPI_Datatype basics[LAD_BASIC_COUNT] = {
-        [LAD_MIXED] = MPI_DATATYPE_NULL,
-        [LAD_CHAR] = MPI_CHAR,
-        [LAD_SCHAR] = MPI_SIGNED_CHAR,
-        [LAD_UCHAR] = MPI_UNSIGNED_CHAR,
-        [LAD_SHORT] = MPI_SHORT,
-        [LAD_USHORT] = MPI_UNSIGNED_SHORT,
-        [LAD_INT] = MPI_INT,
-        [LAD_UINT] = MPI_UNSIGNED,
-        [LAD_LONG] = sizeof(long) == 8 ? MPI_INT64_T : MPI_LONG,
-        [LAD_ULONG] = sizeof(long) == 8 ? MPI_UINT64_T : MPI_UNSIGNED_LONG,
-        [LAD_LLONG] = MPI_LONG_LONG,
-        [LAD_ULLONG] = MPI_UNSIGNED_LONG_LONG,
-        [LAD_INT128] = MPI_DATATYPE_NULL,
-        [LAD_UINT128] = MPI_DATATYPE_NULL,
-        [LAD_BOOL] = MPI_C_BOOL,
-        [LAD_BYTE] = MPI_BYTE,
-        [LAD_FLOAT] = MPI_FLOAT,
-        [LAD_DOUBLE] = MPI_DOUBLE,
-        [LAD_LDOUBLE] = MPI_LONG_DOUBLE,
-        [LAD_CFLOAT] = MPI_C_FLOAT_COMPLEX,
-        [LAD_CDOUBLE] = MPI_C_DOUBLE_COMPLEX,
-        [LAD_CLDOUBLE] = MPI_C_LONG_DOUBLE_COMPLEX,
-        [LAD_MPI_LONG] = MPI_LONG,
-        [LAD_MPI_ULONG] = MPI_UNSIGNED_LONG,
-        [LAD_MPI_WCHAR] = MPI_WCHAR,
-    };
-    for (int i = 0; i < LAD_BASIC_COUNT; i++) lad_mpi_basics[i] = basics[i];
-}
 
 void lad_datatypes_end(void) {
     pthread_mutex_lock(&lock);
@@ -77,7 +44,7 @@ static entry *find(const lad_node *node, uint64_t *key) {
 }
 
 static void destroy_entry(entry *e) {
-    if (e && e->handle != MPI_DATATYPE_NULL) MPI_Type_free(&e->handle);
+    if (e && e->handle != MPI_DATATYPE_NULL && lad_mpi_is_running()) MPI_Type_free(&e->handle);
     free(e);
 }
 
@@ -113,7 +80,7 @@ static lad_err acquire(const lad_node *node, entry **out) {
     entry *fresh = lad_allocate(1, sizeof *fresh);
     LAD_GOT(fresh);
     *fresh = (entry){.handle = MPI_DATATYPE_NULL, .digest = node->digest, .bounds = node->bounds};
-    lad_err err = lad_datatype_build(node, &fresh->handle); // unlocked: it asks for the children's
+    lad_err err = lad_datatype_build(node, lad_datatype_of, &fresh->handle); // unlocked: it asks for the children's
     if (!err) err = share(node, fresh, out);
     if (*out != fresh) destroy_entry(fresh);
     return err;

@@ -1,6 +1,7 @@
 /* lad_type_from_mpi: takes a datatype apart, and builds the same from nodes. */
 #include "bridge/decode.h"
 
+#include "bridge/lifetime.h"
 #include "type/construct.h"
 
 #include <lading/interop.h>

@@ -1,5 +1,4 @@
-/* Building a node's datatype from MPI 3.1's constructors, whose counts are ints. */
-#include "bridge/datatype.h"
+#include "bridge/encode.h"
 
 #include "bridge/faults.h"
 
@@ -115,21 +114,24 @@ static bool scatters_complex(const lad_node *node) {
     return false;
 }
 
-static lad_err build_pieces(lad_arena *arena, const lad_node *node, bool split, MPI_Datatype *out);
+static lad_err build_pieces(lad_arena *arena, lad_datatype_source *source, const lad_node *node, bool split,
+                            MPI_Datatype *out);
 
 /// With `split`, complex numbers become pairs of reals. Such a datatype is not the child's own, so it is not cached.
-static lad_err build_child(lad_arena *arena, lad_node *child, bool split, MPI_Datatype *out) {
-    if (!split || !complex_size(child)) return lad_datatype_of(child, out);
+static lad_err build_child(lad_arena *arena, lad_datatype_source *source, lad_node *child, bool split,
+                           MPI_Datatype *out) {
+    if (!split || !complex_size(child)) return source(child, out);
     if (child->leaf) return build_from_parts(arena, child, out);
     MPI_Datatype body, *made = scaffold(arena);
     LAD_GOT(made);
-    LAD_TRY(build_pieces(arena, child, true, &body));
+    LAD_TRY(build_pieces(arena, source, child, true, &body));
     LAD_TRY(set_bounds(arena, child, body, made));
     *out = *made;
     return LAD_OK;
 }
 
-static lad_err build_pieces(lad_arena *arena, const lad_node *node, bool split, MPI_Datatype *out) {
+static lad_err build_pieces(lad_arena *arena, lad_datatype_source *source, const lad_node *node, bool split,
+                            MPI_Datatype *out) {
     const size_t n = node->npieces;
     const blocks b = {lad_arena_alloc(arena, n, sizeof(int)), lad_arena_alloc(arena, n, sizeof(MPI_Aint)),
                       lad_arena_alloc(arena, n, sizeof(MPI_Datatype))};
@@ -142,7 +144,7 @@ static lad_err build_pieces(lad_arena *arena, const lad_node *node, bool split, 
                               piece->count <= lad_library.count_limit;
         b.lengths[i] = is_block ? (int)piece->count : 1;
         b.offsets[i] = piece->offset;
-        if (!i || piece->child != piece[-1].child) LAD_TRY(build_child(arena, piece->child, split, &item));
+        if (!i || piece->child != piece[-1].child) LAD_TRY(build_child(arena, source, piece->child, split, &item));
         b.types[i] = item;
         if (!is_block) LAD_TRY(repeat(arena, piece->count, piece->stride, b.types[i], &b.types[i]));
     }
@@ -151,11 +153,11 @@ static lad_err build_pieces(lad_arena *arena, const lad_node *node, bool split, 
     return LAD_OK;
 }
 
-lad_err lad_datatype_build(const lad_node *node, MPI_Datatype *out) {
+lad_err lad_datatype_build(const lad_node *node, lad_datatype_source *source, MPI_Datatype *out) {
     lad_arena arena;
     lad_arena_init(&arena);
     MPI_Datatype body;
-    lad_err err = node->leaf ? build_from_parts(&arena, node, &body) : build_pieces(&arena, node, false, &body);
+    lad_err err = node->leaf ? build_from_parts(&arena, node, &body) : build_pieces(&arena, source, node, false, &body);
     if (!err) err = set_bounds(&arena, node, body, out);
     lad_arena_free(&arena);
     LAD_TRY(err);

@@ -1,20 +1,34 @@
 #include "bridge/exchange.h"
 
-#include "bridge/wire.h"
+#define POST(...) LAD_POST(posts, &x->request, __VA_ARGS__)
 
-lad_err lad_post_regular(lad_posts *posts, lad_pattern pattern, void *in, void *out, size_t block, lad_basic basic) {
-    lad_wire w;
-    LAD_TRY(lad_wire_packed(posts->arena, NULL, block, basic, pattern == LAD_BCAST ? 1 : (size_t)posts->size, &w));
-    switch (pattern) {
-    case LAD_BCAST: return LAD_POST(posts, MPI_Bcast, MPI_Ibcast, in ? in : out, w.count, w.type, posts->root);
-    case LAD_GATHER:
-        return LAD_POST(posts, MPI_Gather, MPI_Igather, in, w.count, w.type, out, w.count, w.type, posts->root);
-    case LAD_SCATTER:
-        return LAD_POST(posts, MPI_Scatter, MPI_Iscatter, in, w.count, w.type, out, w.count, w.type, posts->root);
-    case LAD_ALLGATHER:
-        return LAD_POST(posts, MPI_Allgather, MPI_Iallgather, in, w.count, w.type, out, w.count, w.type);
-    default: return LAD_POST(posts, MPI_Alltoall, MPI_Ialltoall, in, w.count, w.type, out, w.count, w.type);
+static lad_err post_regular(lad_posts *posts, lad_mpi_exchange *x) {
+    void *in = x->in.wire.address, *out = x->out.wire.address;
+    const int n = x->in.wire.count;
+    const MPI_Datatype type = x->in.wire.type;
+    switch (x->pattern) {
+    case LAD_BCAST: return POST(MPI_Bcast, MPI_Ibcast, in ? in : out, n, type, x->root);
+    case LAD_GATHER: return POST(MPI_Gather, MPI_Igather, in, n, type, out, n, type, x->root);
+    case LAD_SCATTER: return POST(MPI_Scatter, MPI_Iscatter, in, n, type, out, n, type, x->root);
+    case LAD_ALLGATHER: return POST(MPI_Allgather, MPI_Iallgather, in, n, type, out, n, type);
+    default: return POST(MPI_Alltoall, MPI_Ialltoall, in, n, type, out, n, type);
     }
+}
+
+lad_err lad_prepare_regular(const lad_posts *posts, lad_mpi_exchange *x, void *in, void *out, size_t block,
+                            lad_basic basic) {
+    x->post = post_regular;
+    x->out.wire.address = out;
+    const size_t copies = x->pattern == LAD_BCAST ? 1 : (size_t)posts->size;
+    return lad_wire_packed(posts->arena, in, block, basic, copies, &x->in.wire);
+}
+
+lad_err lad_exchange_bytes(lad_posts *posts, lad_pattern pattern, int root, void *in, void *out, size_t block) {
+    lad_mpi_exchange x;
+    x.pattern = pattern;
+    x.root = root;
+    LAD_TRY(lad_prepare_regular(posts, &x, in, out, block, LAD_BYTE));
+    return post_regular(posts, &x);
 }
 
 static bool fits_as_basics(size_t end, lad_basic basic) {
@@ -25,21 +39,15 @@ bool lad_blocks_fit(size_t end, lad_basic basic, size_t item) {
     return fits_as_basics(end, basic) || (item && end / item <= lad_library.count_limit);
 }
 
-/// One side of an MPI v call.
-typedef struct {
-    int *counts, *displs;
-    MPI_Datatype type;
-} int_blocks;
-
 /// Counts in basic elements where they fit, and otherwise in whole elements. MPI lets each rank choose.
-static lad_err to_ints(lad_arena *arena, const lad_wire_blocks *side, int_blocks *out) {
+static lad_err to_ints(lad_arena *arena, const lad_wire_blocks *side, lad_exchange_side *out) {
     const lad_basic basic = lad_wire_basic(side->basic);
     size_t end = 0, unit = lad_basics[basic].size;
     for (size_t i = 0; i < side->n; i++) end = lad_max_size(end, side->size[i] ? side->offset[i] + side->size[i] : 0);
-    out->type = lad_mpi_basics[basic];
+    out->wire = (lad_wire){side->address, 0, lad_mpi_basics[basic]};
     if (!fits_as_basics(end, basic)) {
         unit = side->item;
-        LAD_TRY(lad_wire_block(arena, 0, unit, basic, &out->type));
+        LAD_TRY(lad_wire_block(arena, 0, unit, basic, &out->wire.type));
     }
     LAD_GOT(out->counts = lad_arena_alloc(arena, side->n, 2 * sizeof(int)));
     out->displs = out->counts + side->n;
@@ -55,12 +63,6 @@ static lad_err to_single(lad_arena *arena, const lad_wire_blocks *side, lad_wire
     return lad_wire_packed(arena, side->address + side->offset[0], side->size[0], side->basic, 1, out);
 }
 
-/// One side of MPI_Alltoallw.
-typedef struct {
-    int *counts, *zeros;
-    MPI_Datatype *types;
-} typed_blocks;
-
 /// On a communicator with a topology, Open MPI's MPI_Ialltoallw reads one datatype for each neighbour, not each rank.
 static lad_err count_types(const lad_posts *posts, size_t *n) {
     int topology = MPI_UNDEFINED;
@@ -72,14 +74,15 @@ static lad_err count_types(const lad_posts *posts, size_t *n) {
 }
 
 /// Each block becomes a datatype that holds its own displacement. `only` is the one peer, or negative for all.
-static lad_err to_types(const lad_posts *posts, const lad_wire_blocks *side, int only, typed_blocks *out) {
+static lad_err to_types(const lad_posts *posts, const lad_wire_blocks *side, int only, lad_exchange_side *out) {
     const size_t n = (size_t)posts->size;
     size_t ntypes;
     LAD_TRY(count_types(posts, &ntypes));
+    out->wire.address = side->address;
     out->counts = lad_arena_zeroed(posts->arena, n, sizeof(int));
-    out->zeros = lad_arena_zeroed(posts->arena, n, sizeof(int));
+    out->displs = lad_arena_zeroed(posts->arena, n, sizeof(int));
     out->types = lad_arena_alloc(posts->arena, ntypes, sizeof(MPI_Datatype));
-    LAD_GOT(out->counts && out->zeros && out->types);
+    LAD_GOT(out->counts && out->displs && out->types);
     for (size_t i = 0; i < ntypes; i++) out->types[i] = MPI_BYTE;
     for (size_t peer = 0; peer < n; peer++) {
         const size_t i = side->n == 1 ? 0 : peer;
@@ -90,43 +93,60 @@ static lad_err to_types(const lad_posts *posts, const lad_wire_blocks *side, int
     return LAD_OK;
 }
 
-/// MPI 3.1 has int displacements in all v calls, so past their range each one becomes an MPI_Alltoallw.
-static lad_err post_large(lad_posts *posts, lad_pattern pattern, const lad_wire_blocks *in,
-                          const lad_wire_blocks *out) {
-    typed_blocks s, r;
-    LAD_TRY(to_types(posts, in, pattern == LAD_GATHER ? posts->root : -1, &s));
-    LAD_TRY(to_types(posts, out, pattern == LAD_SCATTER ? posts->root : -1, &r));
-    return LAD_POST(posts, MPI_Alltoallw, MPI_Ialltoallw, in->address, s.counts, s.zeros, s.types, out->address,
-                    r.counts, r.zeros, r.types);
+static lad_err post_large(lad_posts *posts, lad_mpi_exchange *x) {
+    const lad_exchange_side *s = &x->in, *r = &x->out;
+    return POST(MPI_Alltoallw, MPI_Ialltoallw, s->wire.address, s->counts, s->displs, s->types, r->wire.address,
+                r->counts, r->displs, r->types);
 }
 
-lad_err lad_post_varying(lad_posts *posts, lad_pattern pattern, const lad_wire_blocks *in, const lad_wire_blocks *out,
-                         bool large) {
-    if (pattern == LAD_BCAST) {
-        const lad_wire_blocks *side = in->n ? in : out;
-        return lad_post_regular(posts, pattern, side->address + side->offset[0], NULL, side->size[0], side->basic);
-    }
-    // On one rank, MPICH's MPI_Allgatherv ignores the displacement. There it is the same as a gather.
-    if (pattern == LAD_ALLGATHER && posts->size == 1) pattern = LAD_GATHER;
-    if (large) return post_large(posts, pattern, in, out);
+/// MPI 3.1 has int displacements in all v calls, so past their range each one becomes an MPI_Alltoallw.
+static lad_err prepare_large(const lad_posts *posts, lad_mpi_exchange *x, const lad_wire_blocks *in,
+                             const lad_wire_blocks *out) {
+    x->post = post_large;
+    LAD_TRY(to_types(posts, in, x->pattern == LAD_GATHER ? x->root : -1, &x->in));
+    return to_types(posts, out, x->pattern == LAD_SCATTER ? x->root : -1, &x->out);
+}
 
-    lad_wire one = {0};
-    int_blocks s = {0}, r = {0};
-    LAD_TRY(pattern == LAD_GATHER || pattern == LAD_ALLGATHER ? to_single(posts->arena, in, &one)
-                                                              : to_ints(posts->arena, in, &s));
-    LAD_TRY(pattern == LAD_SCATTER ? to_single(posts->arena, out, &one) : to_ints(posts->arena, out, &r));
-    switch (pattern) {
+static lad_err post_varying(lad_posts *posts, lad_mpi_exchange *x) {
+    const lad_wire s = x->in.wire, r = x->out.wire;
+    const lad_exchange_side *in = &x->in, *out = &x->out;
+    // On one rank, MPICH's MPI_Allgatherv ignores the displacement. There it is the same as a gather.
+    switch (x->pattern == LAD_ALLGATHER && posts->size == 1 ? LAD_GATHER : x->pattern) {
     case LAD_GATHER:
-        return LAD_POST(posts, MPI_Gatherv, MPI_Igatherv, one.address, one.count, one.type, out->address, r.counts,
-                        r.displs, r.type, posts->root);
+        return POST(MPI_Gatherv, MPI_Igatherv, s.address, s.count, s.type, r.address, out->counts, out->displs, r.type,
+                    x->root);
     case LAD_ALLGATHER:
-        return LAD_POST(posts, MPI_Allgatherv, MPI_Iallgatherv, one.address, one.count, one.type, out->address,
-                        r.counts, r.displs, r.type);
+        return POST(MPI_Allgatherv, MPI_Iallgatherv, s.address, s.count, s.type, r.address, out->counts, out->displs,
+                    r.type);
     case LAD_SCATTER:
-        return LAD_POST(posts, MPI_Scatterv, MPI_Iscatterv, in->address, s.counts, s.displs, s.type, one.address,
-                        one.count, one.type, posts->root);
+        return POST(MPI_Scatterv, MPI_Iscatterv, s.address, in->counts, in->displs, s.type, r.address, r.count, r.type,
+                    x->root);
     default:
-        return LAD_POST(posts, MPI_Alltoallv, MPI_Ialltoallv, in->address, s.counts, s.displs, s.type, out->address,
-                        r.counts, r.displs, r.type);
+        return POST(MPI_Alltoallv, MPI_Ialltoallv, s.address, in->counts, in->displs, s.type, r.address, out->counts,
+                    out->displs, r.type);
     }
+}
+
+lad_err lad_prepare_varying(const lad_posts *posts, lad_mpi_exchange *x, const lad_wire_blocks *in,
+                            const lad_wire_blocks *out, bool large) {
+    lad_arena *arena = posts->arena;
+    if (x->pattern == LAD_BCAST) {
+        const lad_wire_blocks *side = in->n ? in : out;
+        return lad_prepare_regular(posts, x, side->address + side->offset[0], NULL, side->size[0], side->basic);
+    }
+    if (large) return prepare_large(posts, x, in, out);
+    x->post = post_varying;
+    const bool gathers = x->pattern == LAD_GATHER || x->pattern == LAD_ALLGATHER;
+    LAD_TRY(gathers ? to_single(arena, in, &x->in.wire) : to_ints(arena, in, &x->in));
+    return x->pattern == LAD_SCATTER ? to_single(arena, out, &x->out.wire) : to_ints(arena, out, &x->out);
+}
+
+static lad_err post_among_neighbors(lad_posts *posts, lad_mpi_exchange *x) {
+    return lad_post_neighbors(posts, &x->neighbors, &x->request);
+}
+
+lad_err lad_prepare_among_neighbors(const lad_posts *posts, lad_mpi_exchange *x, const lad_neighbors *neighbors,
+                                    const lad_wire_blocks *in, const lad_wire_blocks *out) {
+    x->post = post_among_neighbors;
+    return lad_prepare_neighbors(posts, &x->neighbors, neighbors, in, out);
 }

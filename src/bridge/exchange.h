@@ -1,9 +1,9 @@
-/* MPI's collectives over packed data, at any size. Every rank passes MPI the same basic type, whatever its layout. */
+/* MPI's collectives over packed data, at any size. Every rank passes MPI the same basic type, whatever its layout.
+ * An exchange is prepared once, which may allocate, and can then be posted any number of times. */
 #ifndef LAD_BRIDGE_EXCHANGE_H
 #define LAD_BRIDGE_EXCHANGE_H
 
-#include "bridge/posts.h"
-#include "type/basic.h"
+#include "bridge/neighbors.h"
 
 typedef enum {
     LAD_BCAST,
@@ -15,34 +15,45 @@ typedef enum {
     LAD_NEIGHBOR_ALLTOALL
 } lad_pattern;
 
-/// Blocks of one size. `in` may be MPI_IN_PLACE; in a broadcast, the side that this rank does not have is NULL.
-lad_err lad_post_regular(lad_posts *posts, lad_pattern pattern, void *in, void *out, size_t block, lad_basic basic);
-
-/// One side of an exchange of blocks that differ in size. It has no blocks on a rank that does not use it.
+/// MPI's arguments for one side. Each form of call uses some of them.
 typedef struct {
-    char *address;
-    size_t n;
-    const size_t *size, *offset; ///< in bytes
-    lad_basic basic;
-    size_t item; ///< bytes of an element, if all blocks are whole elements
-} lad_wire_blocks;
+    lad_wire wire;
+    int *counts, *displs;
+    MPI_Datatype *types;
+} lad_exchange_side;
+
+/// The caller sets the pattern and the root.
+typedef struct lad_mpi_exchange {
+    lad_pattern pattern;
+    int root;
+    lad_err (*post)(lad_posts *posts, struct lad_mpi_exchange *x);
+    union {
+        struct {
+            lad_exchange_side in, out;
+        };
+        lad_neighbor_exchange neighbors;
+    };
+    lad_request request;
+} lad_mpi_exchange;
+
+/// Blocks of one size. `in` may be MPI_IN_PLACE; in a broadcast, the side that this rank does not have is NULL.
+lad_err lad_prepare_regular(const lad_posts *posts, lad_mpi_exchange *x, void *in, void *out, size_t block,
+                            lad_basic basic);
 
 /// Whether blocks that end at `end` bytes can be given to MPI without the large method.
 bool lad_blocks_fit(size_t end, lad_basic basic, size_t item);
 
 /// A side that has one block for each rank must fit, unless all ranks pass `large`.
-lad_err lad_post_varying(lad_posts *posts, lad_pattern pattern, const lad_wire_blocks *in, const lad_wire_blocks *out,
-                         bool large);
-
-typedef struct {
-    size_t sources, targets;
-    const int *cartesian; ///< the neighbours' ranks, MPI_PROC_NULL at an edge; NULL for a graph
-} lad_neighbors;
-
-lad_err lad_neighbors_of(const lad_posts *posts, lad_neighbors *out);
+lad_err lad_prepare_varying(const lad_posts *posts, lad_mpi_exchange *x, const lad_wire_blocks *in,
+                            const lad_wire_blocks *out, bool large);
 
 /// `in` has one block for each target, or one for all. Nothing goes to or comes from MPI_PROC_NULL.
-lad_err lad_post_neighbors(lad_posts *posts, const lad_neighbors *neighbors, const lad_wire_blocks *in,
-                           const lad_wire_blocks *out);
+lad_err lad_prepare_among_neighbors(const lad_posts *posts, lad_mpi_exchange *x, const lad_neighbors *neighbors,
+                                    const lad_wire_blocks *in, const lad_wire_blocks *out);
+
+static inline lad_err lad_post_exchange(lad_posts *posts, lad_mpi_exchange *x) { return x->post(posts, x); }
+
+/// Prepares and makes a blocking exchange of `block` bytes for each rank.
+lad_err lad_exchange_bytes(lad_posts *posts, lad_pattern pattern, int root, void *in, void *out, size_t block);
 
 #endif

@@ -10,7 +10,7 @@ static lad_err pack_once(const void *data, MPI_Datatype *type, void *packed, int
     const int room = *size;
     *size = 0;
     lad_err err = LAD_MPI(MPI_Type_commit(type));
-    if (!err) err = LAD_MPI(MPI_Pack(data, 1, *type, packed, room, size, MPI_COMM_WORLD));
+    if (!err) err = LAD_MPI(MPI_Pack(data, 1, *type, packed, room, size, lad_library.self));
     MPI_Type_free(type);
     return err;
 }
@@ -47,7 +47,19 @@ static lad_err probe_packing(void) {
     return LAD_OK;
 }
 
+/// MPICH does from version 4.3. Trying it out would need a failure that no build of MPI lets pass.
+static bool hides_errors(void) {
+#ifdef OPEN_MPI
+    return false;
+#else
+    int major, minor;
+    MPI_Get_version(&major, &minor);
+    return major > 4 || (major == 4 && minor >= 1);
+#endif
+}
+
 lad_err lad_faults_probe(void) {
+    lad_library.hides_errors = hides_errors();
     LAD_TRY(probe_packing());
     return probe_complex();
 }
@@ -71,7 +83,7 @@ static lad_err try_ring(MPI_Comm ring, bool background, bool *swaps) {
 
 static lad_err probe_neighbors(bool swaps[2]) {
     MPI_Comm ring;
-    LAD_TRY_MPI(MPI_Cart_create(MPI_COMM_SELF, 1, (const int[]){1}, (const int[]){1}, 0, &ring));
+    LAD_TRY_MPI(MPI_Cart_create(lad_library.self, 1, (const int[]){1}, (const int[]){1}, 0, &ring));
     lad_err err = try_ring(ring, false, &swaps[0]);
     if (!err) err = try_ring(ring, true, &swaps[1]);
     MPI_Comm_free(&ring);

@@ -6,8 +6,9 @@
 #include <time.h>
 
 _Thread_local lad_guard_state lad_guard;
-_Thread_local bool lad_mpi_handled;
 _Thread_local int lad_caught_code;
+
+static _Thread_local lad_handling last_handled; ///< of the last error that has an MPI code
 
 static MPI_Errhandler stand_in = MPI_ERRHANDLER_NULL;
 
@@ -41,8 +42,8 @@ int lad_error_class(lad_err code) {
     return MPI_ERR_OTHER;
 }
 
-lad_err lad_mpi_failure(int mpi_code) {
-    if (lad_guard != LAD_OUTSIDE) lad_mpi_handled = lad_guard == LAD_INSIDE;
+lad_err lad_mpi_failure(int mpi_code, lad_handling handled) {
+    last_handled = handled;
     lad_guard = LAD_OUTSIDE;
     char text[MPI_MAX_ERROR_STRING] = "";
     int length, mpi_class = MPI_ERR_OTHER;
@@ -58,20 +59,15 @@ lad_err lad_mpi_failure(int mpi_code) {
     return code;
 }
 
-lad_err lad_mpi_failed(int returned) { return lad_mpi_failure(lad_mpi_code(returned)); }
-
-static bool mpi_is_running(void) {
-    int started = 0, ended = 0;
-    MPI_Initialized(&started);
-    MPI_Finalized(&ended);
-    return started && !ended;
+lad_err lad_mpi_failed(int returned) {
+    return lad_mpi_failure(lad_mpi_code(returned), lad_guard == LAD_CAUGHT ? LAD_UNHANDLED : LAD_HANDLED);
 }
 
 static _Noreturn void end_job(void) {
     (void)fflush(stdout);
     if (lad_is_secondary()) nanosleep(&(struct timespec){.tv_sec = 5}, NULL); // the other rank ends the job meanwhile
     (void)fprintf(stderr, "%s\n", lad_last_error()->message);
-    if (mpi_is_running()) {
+    if (lad_world_is_running()) {
         // Launchers drop output that they have not yet read when the job is aborted.
         // After a timeout, the other waiting ranks get time to say where they are.
         nanosleep(&(struct timespec){.tv_sec = lad_last_error()->code == LAD_ERR_TIMEOUT, .tv_nsec = 100000000}, NULL);
@@ -87,7 +83,7 @@ static void on_mpi_error(MPI_Comm *comm, int *mpi_code, ...) { // NOLINT(readabi
         lad_caught_code = *mpi_code;
         return;
     }
-    lad_report(lad_mpi_failure(*mpi_code), NULL, "an MPI call outside Lading", -1);
+    lad_report(lad_mpi_failure(*mpi_code, LAD_UNHANDLED), NULL, "an MPI call outside Lading", -1);
     end_job();
 }
 
@@ -100,36 +96,87 @@ static bool is_fatal(MPI_Errhandler handler) {
 
 lad_err lad_guard_comm(MPI_Comm comm) { return LAD_MPI(MPI_Comm_set_errhandler(comm, stand_in)); }
 
-lad_err lad_guard_install(void) {
+/// Whether MPI_COMM_WORLD has this handler.
+static bool world_has(MPI_Errhandler handler) {
     MPI_Errhandler present;
-    LAD_TRY_MPI(MPI_Comm_create_errhandler(on_mpi_error, &stand_in));
-    LAD_TRY_MPI(MPI_Comm_get_errhandler(MPI_COMM_WORLD, &present));
-    const bool replace = present == MPI_ERRORS_ARE_FATAL;
+    if (lad_library.in_session) return false;
+    MPI_Comm_get_errhandler(MPI_COMM_WORLD, &present);
+    const bool same = present == handler;
     MPI_Errhandler_free(&present);
-    return replace ? lad_guard_comm(MPI_COMM_WORLD) : LAD_OK;
+    return same;
+}
+
+lad_err lad_guard_install(void) {
+    LAD_TRY_MPI(MPI_Comm_create_errhandler(on_mpi_error, &stand_in));
+    return world_has(MPI_ERRORS_ARE_FATAL) ? lad_guard_comm(MPI_COMM_WORLD) : LAD_OK;
 }
 
 void lad_guard_remove(void) {
-    MPI_Errhandler present;
-    MPI_Comm_get_errhandler(MPI_COMM_WORLD, &present);
-    if (present == stand_in) MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
-    MPI_Errhandler_free(&present);
+    if (world_has(stand_in)) MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
     MPI_Errhandler_free(&stand_in);
+}
+
+static bool is_own(MPI_Errhandler handler) { return !is_fatal(handler) && handler != MPI_ERRORS_RETURN; }
+
+static bool handler_is(bool (*test)(MPI_Errhandler), MPI_Comm comm) {
+    MPI_Errhandler handler;
+    MPI_Comm_get_errhandler(comm, &handler);
+    const bool passes = test(handler);
+    MPI_Errhandler_free(&handler);
+    return passes;
+}
+
+bool lad_has_own_handler(MPI_Comm comm) { return handler_is(is_own, comm); }
+
+bool lad_errors_are_fatal(MPI_Comm comm) { return handler_is(is_fatal, comm); }
+
+MPI_Errhandler lad_suspend_handler(MPI_Comm comm) {
+    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+    if (lad_library.threaded) return handler;
+    MPI_Comm_get_errhandler(comm, &handler);
+    MPI_Comm_set_errhandler(comm, stand_in);
+    return handler;
+}
+
+void lad_restore_handler(MPI_Comm comm, MPI_Errhandler handler) {
+    if (handler == MPI_ERRHANDLER_NULL) return;
+    MPI_Comm_set_errhandler(comm, handler);
+    MPI_Errhandler_free(&handler);
+}
+
+MPI_Errhandler lad_suspend_window_handler(MPI_Win win) {
+    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+    if (!lad_library.hides_errors || lad_library.threaded) return handler;
+    MPI_Win_get_errhandler(win, &handler);
+    if (is_own(handler))
+        MPI_Win_set_errhandler(win, MPI_ERRORS_RETURN);
+    else
+        MPI_Errhandler_free(&handler);
+    return handler;
+}
+
+void lad_restore_window_handler(MPI_Win win, MPI_Errhandler handler) {
+    if (handler == MPI_ERRHANDLER_NULL) return;
+    if (win != MPI_WIN_NULL) MPI_Win_set_errhandler(win, handler);
+    MPI_Errhandler_free(&handler);
+    last_handled = LAD_UNHANDLED;
 }
 
 /// Ends the job if `handler` says so. Otherwise returns whether it has yet to be called.
 static bool must_call(MPI_Errhandler handler) {
     if (is_fatal(handler)) end_job();
+    const lad_handling handled = lad_last_error()->mpi_code ? last_handled : LAD_UNHANDLED;
+    const bool called = handled == LAD_HANDLED || (handled == LAD_HANDLED_ON_WORLD && world_has(handler));
     MPI_Errhandler_free(&handler);
-    return !(lad_last_error()->mpi_code && lad_mpi_handled);
+    return !called;
 }
 
 lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *call) {
-    if (!mpi_is_running()) {
+    if (lad_is_no_comm(comm)) comm = MPI_COMM_WORLD;
+    if (lad_is_predefined(comm) ? !lad_world_is_running() : !lad_mpi_is_running()) {
         lad_report(code, site, call, -1);
         end_job();
     }
-    if (comm == MPI_COMM_NULL) comm = MPI_COMM_WORLD;
     int rank = -1;
     MPI_Errhandler handler = MPI_ERRORS_ARE_FATAL;
     MPI_Comm_rank(comm, &rank);
@@ -140,7 +187,7 @@ lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *cal
 }
 
 lad_err lad_raise_on_window(lad_err code, MPI_Win win, const char *site, const char *call) {
-    if (win == MPI_WIN_NULL || !mpi_is_running()) return lad_raise(code, MPI_COMM_NULL, site, call);
+    if (lad_is_no_window(win) || !lad_mpi_is_running()) return lad_raise(code, MPI_COMM_NULL, site, call);
     int rank = -1;
     MPI_Group group;
     MPI_Errhandler handler = MPI_ERRORS_ARE_FATAL;

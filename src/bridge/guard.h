@@ -6,20 +6,21 @@
 #ifndef LAD_BRIDGE_GUARD_H
 #define LAD_BRIDGE_GUARD_H
 
-#include "base/error.h"
-
-#include <lading/runtime.h>
+#include "bridge/library.h"
 
 typedef enum { LAD_OUTSIDE, LAD_INSIDE, LAD_CAUGHT } lad_guard_state;
 extern _Thread_local lad_guard_state lad_guard;
 
-/// Sets the last error from an MPI code, and returns Lading's.
-lad_err lad_mpi_failure(int mpi_code);
+/// Which of the program's error handlers MPI has called for a failure.
+typedef enum { LAD_UNHANDLED, LAD_HANDLED, LAD_HANDLED_ON_WORLD } lad_handling;
+
+/// Sets the last error from an MPI code, and returns Lading's, which is never LAD_OK.
+lad_err lad_mpi_failure(int mpi_code, lad_handling handled);
 
 /// What the stand-in was last called with.
 extern _Thread_local int lad_caught_code;
 
-/// The true result of the MPI call just made inside the guard. MPICH 5 returns success once a handler has returned.
+/// The true result of the MPI call just made inside the guard: see lad_library.hides_errors.
 static inline int lad_mpi_code(int returned) {
     return __builtin_expect(lad_guard == LAD_CAUGHT, 0) && returned == MPI_SUCCESS ? lad_caught_code : returned;
 }
@@ -40,15 +41,35 @@ static inline lad_err lad_mpi_result(int returned) {
 #define LAD_MPI(call) (lad_guard = LAD_INSIDE, lad_mpi_result(call))
 #define LAD_TRY_MPI(call) LAD_TRY(LAD_MPI(call))
 
-/// Whether a user's error handler has seen the last error, because MPI raised it. It belongs to that error,
-/// so code that reports one later keeps it too.
-extern _Thread_local bool lad_mpi_handled;
-
 lad_err lad_guard_install(void);
 void lad_guard_remove(void);
 
 /// Makes failures on a private communicator come back unhandled.
 lad_err lad_guard_comm(MPI_Comm comm);
+
+bool lad_has_own_handler(MPI_Comm comm);
+
+/// Whether a failure on this communicator would reach the program's handler, but not Lading.
+static inline bool lad_hides_errors(MPI_Comm comm) {
+#ifdef OPEN_MPI
+    (void)comm;
+    return false;
+#else
+    return lad_library.hides_errors && lad_has_own_handler(comm);
+#endif
+}
+
+/// Puts the stand-in on such a communicator, until lad_restore_handler gets what this returns. Among threads it
+/// does nothing, since the others' calls must find the program's handler.
+MPI_Errhandler lad_suspend_handler(MPI_Comm comm);
+void lad_restore_handler(MPI_Comm comm, MPI_Errhandler handler);
+
+/// The same for a window. The first tests for itself whether errors would be hidden.
+MPI_Errhandler lad_suspend_window_handler(MPI_Win win);
+void lad_restore_window_handler(MPI_Win win, MPI_Errhandler handler);
+
+/// Whether an error that is raised on the communicator ends the job.
+bool lad_errors_are_fatal(MPI_Comm comm);
 
 /// Adds the call to the last error's message, and follows the communicator's or the window's error handler.
 /// Where there is none, because MPI is not running, it prints the message and exits.

@@ -1,4 +1,5 @@
 /* Lading's types and buffers as arguments for MPI's own functions. */
+#include "bridge/lifetime.h"
 #include "bridge/wire.h"
 #include "pack/engine.h"
 

@@ -1,41 +1,46 @@
-/* The MPI library in use: starting on it at the first call, and clearing up when it ends. */
+/* What is known of the MPI library in use. lifetime.c fills it in. */
 #ifndef LAD_BRIDGE_LIBRARY_H
 #define LAD_BRIDGE_LIBRARY_H
 
-#include "bridge/guard.h"
+#include "base/error.h"
+
+#include <lading/runtime.h>
 
 #include <stdatomic.h>
 
+typedef enum {
+    LAD_NOT_STARTED,
+    LAD_RUNNING,
+    LAD_FINALIZING, ///< MPI_Finalize has begun. The program's clean-up hooks may still call Lading.
+    LAD_ENDED
+} lad_stage;
+
 typedef struct {
-    atomic_bool running;
-    atomic_uint flat_tags; ///< tags below this may take the short paths; 0 while those are closed
-    unsigned world_size;
+    _Atomic lad_stage stage;
+    bool in_session;   ///< the program uses MPI Sessions, so there may be no MPI_COMM_WORLD
+    bool threaded;     ///< several threads may be inside MPI at once
+    bool hides_errors; ///< a failed call returns success if the program's own error handler has run
+    int largest_tag;
     size_t count_limit;
-    int world_rank, largest_tag;
-    bool checking;
-    void (*before_end)(void);            ///< or NULL; runs first in MPI_Finalize
-    int comm_key, check_key, window_key; ///< for what Lading keeps on communicators and windows
+    MPI_Comm self; ///< MPI_COMM_SELF, or its like from Lading's own session
     char processor_name[MPI_MAX_PROCESSOR_NAME + 1];
 } lad_library_state;
 
 extern lad_library_state lad_library __attribute__((visibility("hidden"))); // so its address is never looked up
 
-lad_err lad_library_start(void);
+/// Whether MPI_COMM_WORLD exists.
+bool lad_world_is_running(void);
 
-/// Every call that needs MPI starts with this.
-static inline lad_err lad_library_ready(void) {
-    return atomic_load_explicit(&lad_library.running, memory_order_acquire) ? LAD_OK : lad_library_start();
-}
+/// Whether MPI may be called.
+bool lad_mpi_is_running(void);
 
-static inline bool lad_checking(void) { return __builtin_expect(lad_library.checking, 0); }
+/// MPI_COMM_NULL, or a handle that was zeroed and never set.
+static inline bool lad_is_no_comm(MPI_Comm comm) { return !comm || comm == MPI_COMM_NULL; }
+static inline bool lad_is_no_window(MPI_Win win) { return !win || win == MPI_WIN_NULL; }
 
-/// Collective. A copy of a communicator, for messages that the user's can never match. Its failures come back
-/// unhandled.
-lad_err lad_private_copy(MPI_Comm comm, MPI_Comm *out);
+lad_err lad_check_comm(MPI_Comm comm);
+lad_err lad_check_window(MPI_Win win);
 
-/// What an MPI attribute under one of those keys points to. Put it first in a larger struct.
-typedef struct lad_attachment {
-    void (*destroy)(struct lad_attachment *attachment);
-} lad_attachment;
+static inline bool lad_is_predefined(MPI_Comm comm) { return comm == MPI_COMM_WORLD || comm == MPI_COMM_SELF; }
 
 #endif

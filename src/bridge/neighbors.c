@@ -1,7 +1,6 @@
-/* Neighbourhood exchanges. All are MPI_Neighbor_alltoallw, whose displacements are wide enough for any size. */
-#include "bridge/exchange.h"
+#include "bridge/neighbors.h"
+
 #include "bridge/faults.h"
-#include "bridge/wire.h"
 
 static lad_err cartesian_neighbors(const lad_posts *posts, lad_neighbors *out) {
     int ndim;
@@ -27,31 +26,16 @@ lad_err lad_neighbors_of(const lad_posts *posts, lad_neighbors *out) {
     return LAD_OK;
 }
 
-/* MPICH 4.0's forms with int counts mix up the numbers of sources and targets, and lose blocks wherever those
- * differ. Its large-count forms are right. */
-#if MPI_VERSION >= 4
-typedef MPI_Count block_count;
-#define POST_ALLTOALLW(posts, ...) LAD_POST(posts, MPI_Neighbor_alltoallw_c, MPI_Ineighbor_alltoallw_c, __VA_ARGS__)
-#else
-typedef int block_count;
-#define POST_ALLTOALLW(posts, ...) LAD_POST(posts, MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, __VA_ARGS__)
-#endif
-
-typedef struct {
-    block_count *counts;
-    MPI_Aint *offsets;
-    MPI_Datatype *types;
-} arguments;
-
 static bool has_same_neighbor(const lad_neighbors *neighbors, size_t i) {
     return neighbors->cartesian && neighbors->cartesian[i] != MPI_PROC_NULL &&
            neighbors->cartesian[i] == neighbors->cartesian[i ^ 1];
 }
 
 static lad_err describe(lad_arena *arena, const lad_neighbors *neighbors, size_t n, const lad_wire_blocks *side,
-                        bool swap_same, arguments *out) {
-    *out = (arguments){lad_arena_alloc(arena, n, sizeof(block_count)), lad_arena_alloc(arena, n, sizeof(MPI_Aint)),
-                       lad_arena_alloc(arena, n, sizeof(MPI_Datatype))};
+                        bool swap_same, lad_neighbor_side *out) {
+    *out = (lad_neighbor_side){side->address, lad_arena_alloc(arena, n, sizeof(lad_neighbor_count)),
+                               lad_arena_alloc(arena, n, sizeof(MPI_Aint)),
+                               lad_arena_alloc(arena, n, sizeof(MPI_Datatype))};
     LAD_GOT(out->counts && out->offsets && out->types);
     for (size_t slot = 0; slot < n; slot++) {
         const size_t i = side->n == 1 ? 0 : swap_same && has_same_neighbor(neighbors, slot) ? slot ^ 1 : slot;
@@ -64,13 +48,25 @@ static lad_err describe(lad_arena *arena, const lad_neighbors *neighbors, size_t
     return LAD_OK;
 }
 
-lad_err lad_post_neighbors(lad_posts *posts, const lad_neighbors *neighbors, const lad_wire_blocks *in,
-                           const lad_wire_blocks *out) {
+lad_err lad_prepare_neighbors(const lad_posts *posts, lad_neighbor_exchange *x, const lad_neighbors *neighbors,
+                              const lad_wire_blocks *in, const lad_wire_blocks *out) {
     bool any_same = false, swaps = false;
     for (size_t i = 0; i < neighbors->sources; i++) any_same |= has_same_neighbor(neighbors, i);
     if (any_same) LAD_TRY(lad_swaps_same_neighbors(posts->background, &swaps));
-    arguments s, r;
-    LAD_TRY(describe(posts->arena, neighbors, neighbors->targets, in, false, &s));
-    LAD_TRY(describe(posts->arena, neighbors, neighbors->sources, out, swaps, &r));
-    return POST_ALLTOALLW(posts, in->address, s.counts, s.offsets, s.types, out->address, r.counts, r.offsets, r.types);
+    LAD_TRY(describe(posts->arena, neighbors, neighbors->targets, in, false, &x->in));
+    return describe(posts->arena, neighbors, neighbors->sources, out, swaps, &x->out);
+}
+
+#if MPI_VERSION >= 4
+#define POST_ALLTOALLW(posts, request, ...) \
+    LAD_POST(posts, request, MPI_Neighbor_alltoallw_c, MPI_Ineighbor_alltoallw_c, __VA_ARGS__)
+#else
+#define POST_ALLTOALLW(posts, request, ...) \
+    LAD_POST(posts, request, MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, __VA_ARGS__)
+#endif
+
+lad_err lad_post_neighbors(lad_posts *posts, const lad_neighbor_exchange *x, lad_request *request) {
+    const lad_neighbor_side *s = &x->in, *r = &x->out;
+    return POST_ALLTOALLW(posts, request, s->address, s->counts, s->offsets, s->types, r->address, r->counts,
+                          r->offsets, r->types);
 }

@@ -6,47 +6,59 @@ static size_t chunk_size(const lad_reduction *how) {
     return unit * lad_max_size(1, lad_min_size(lad_library.count_limit, ((size_t)1 << 30) / unit));
 }
 
-static lad_err post_chunk(lad_posts *posts, lad_reduce_kind kind, int root, const lad_reduction *how, const void *in,
-                          void *out, int count) {
-    switch (kind) {
-    case LAD_REDUCE: return LAD_POST(posts, MPI_Reduce, MPI_Ireduce, in, out, count, how->type, how->op, root);
-    case LAD_ALLREDUCE: return LAD_POST(posts, MPI_Allreduce, MPI_Iallreduce, in, out, count, how->type, how->op);
-    case LAD_SCAN: return LAD_POST(posts, MPI_Scan, MPI_Iscan, in, out, count, how->type, how->op);
-    default: return LAD_POST(posts, MPI_Exscan, MPI_Iexscan, in, out, count, how->type, how->op);
+lad_err lad_prepare_reduction(const lad_posts *posts, lad_mpi_reduction *r) {
+    const size_t n = (size_t)posts->size;
+    const bool scatters = r->kind == LAD_REDUCE_SCATTER, whole = scatters && r->size <= chunk_size(&r->how);
+    r->counts = NULL;
+    r->requests = NULL;
+    if (posts->background) {
+        const size_t calls = whole ? 1 : r->size / chunk_size(&r->how) + (scatters ? n : 1);
+        LAD_GOT(r->requests = lad_arena_alloc(posts->arena, calls, sizeof *r->requests));
+    }
+    if (!whole) return LAD_OK;
+    LAD_GOT(r->counts = lad_arena_alloc(posts->arena, n, sizeof *r->counts));
+    for (size_t i = 0; i < n; i++) r->counts[i] = (int)(r->shares[i] / r->how.unit->size);
+    return LAD_OK;
+}
+
+/// Takes the first of r's requests.
+static lad_err post_chunk(lad_posts *posts, lad_mpi_reduction *r, const void *in, void *out, int count) {
+    const MPI_Datatype type = r->how.type;
+    const MPI_Op op = r->how.op;
+    lad_request *request = posts->background ? r->requests++ : NULL;
+    switch (r->kind) {
+    case LAD_REDUCE: return LAD_POST(posts, request, MPI_Reduce, MPI_Ireduce, in, out, count, type, op, r->root);
+    case LAD_ALLREDUCE: return LAD_POST(posts, request, MPI_Allreduce, MPI_Iallreduce, in, out, count, type, op);
+    case LAD_SCAN: return LAD_POST(posts, request, MPI_Scan, MPI_Iscan, in, out, count, type, op);
+    default: return LAD_POST(posts, request, MPI_Exscan, MPI_Iexscan, in, out, count, type, op);
     }
 }
 
-static lad_err post_chunks(lad_posts *posts, lad_reduce_kind kind, int root, const lad_reduction *how, const void *in,
-                           void *out, size_t size) {
-    const size_t chunk = chunk_size(how);
-    for (size_t at = 0; at < size; at += chunk) {
-        const void *from = in == MPI_IN_PLACE ? in : lad_address(in, (ptrdiff_t)at);
-        void *to = kind == LAD_REDUCE && posts->rank != root ? NULL : lad_address(out, (ptrdiff_t)at);
-        LAD_TRY(post_chunk(posts, kind, root, how, from, to, (int)(lad_min_size(chunk, size - at) / how->unit->size)));
+static lad_err post_chunks(lad_posts *posts, lad_mpi_reduction *r) {
+    const size_t chunk = chunk_size(&r->how);
+    for (size_t at = 0; at < r->size; at += chunk) {
+        const void *in = r->in == MPI_IN_PLACE ? r->in : lad_address(r->in, (ptrdiff_t)at);
+        void *out = r->kind == LAD_REDUCE && posts->rank != r->root ? NULL : lad_address(r->out, (ptrdiff_t)at);
+        LAD_TRY(post_chunk(posts, r, in, out, (int)(lad_min_size(chunk, r->size - at) / r->how.unit->size)));
     }
     return LAD_OK;
 }
 
-lad_err lad_post_reduce(lad_posts *posts, lad_reduce_kind kind, const lad_reduction *how, const void *in, void *out,
-                        size_t size) {
-    LAD_TRY(lad_posts_reserve(posts, size / chunk_size(how) + 1));
-    return post_chunks(posts, kind, posts->root, how, in, out, size);
+/// A reduction to each rank in turn.
+static lad_err post_shares(lad_posts *posts, lad_mpi_reduction *r) {
+    r->kind = LAD_REDUCE;
+    for (r->root = 0; r->root < posts->size; r->root++) {
+        r->size = r->shares[r->root];
+        LAD_TRY(post_chunks(posts, r));
+        r->in = lad_address(r->in, (ptrdiff_t)r->size);
+    }
+    return LAD_OK;
 }
 
-lad_err lad_post_reduce_scatter(lad_posts *posts, const lad_reduction *how, const char *in, char *out,
-                                const size_t *sizes) {
-    const size_t n = (size_t)posts->size, chunk = chunk_size(how);
-    size_t total = 0;
-    for (size_t i = 0; i < n; i++) total += sizes[i];
-    if (total > chunk) {
-        LAD_TRY(lad_posts_reserve(posts, total / chunk + n));
-        for (size_t i = 0; i < n; in += sizes[i++])
-            LAD_TRY(post_chunks(posts, LAD_REDUCE, (int)i, how, in, out, sizes[i]));
-        return LAD_OK;
-    }
-    int *counts = lad_arena_alloc(posts->arena, n, sizeof *counts);
-    LAD_GOT(counts);
-    for (size_t i = 0; i < n; i++) counts[i] = (int)(sizes[i] / how->unit->size);
-    return total ? LAD_POST(posts, MPI_Reduce_scatter, MPI_Ireduce_scatter, in, out, counts, how->type, how->op)
-                 : LAD_OK;
+lad_err lad_post_reduction(lad_posts *posts, const lad_mpi_reduction *r) {
+    lad_mpi_reduction rest = *r;
+    if (r->kind != LAD_REDUCE_SCATTER) return post_chunks(posts, &rest);
+    if (!r->counts || !r->size) return post_shares(posts, &rest);
+    return LAD_POST(posts, r->requests, MPI_Reduce_scatter, MPI_Ireduce_scatter, r->in, r->out, r->counts, r->how.type,
+                    r->how.op);
 }

@@ -1,18 +1,27 @@
-/* MPI's reductions over packed data, at any size. */
+/* MPI's reductions over packed data, at any size. One is prepared once, and can then be posted any number of times. */
 #ifndef LAD_BRIDGE_REDUCE_H
 #define LAD_BRIDGE_REDUCE_H
 
-#include "bridge/operation.h"
+#include "bridge/op.h"
 #include "bridge/posts.h"
 
 typedef enum { LAD_REDUCE, LAD_ALLREDUCE, LAD_SCAN, LAD_EXSCAN, LAD_REDUCE_SCATTER } lad_reduce_kind;
 
-/// Any kind but the last. `in` may be MPI_IN_PLACE.
-lad_err lad_post_reduce(lad_posts *posts, lad_reduce_kind kind, const lad_reduction *how, const void *in, void *out,
-                        size_t size);
+typedef struct {
+    /* The caller sets these. */
+    lad_reduce_kind kind;
+    int root;
+    lad_reduction how;
+    const void *in; ///< may be MPI_IN_PLACE, except in a reduce-scatter
+    void *out;
+    size_t size;          ///< of `in`
+    const size_t *shares; ///< in a reduce-scatter, the sizes of the ranks' blocks, which follow each other in `in`
 
-/// `in` has a block for each rank, one after the other, of these sizes in bytes.
-lad_err lad_post_reduce_scatter(lad_posts *posts, const lad_reduction *how, const char *in, char *out,
-                                const size_t *sizes);
+    int *counts;           ///< the shares in units, if one call can take them all
+    lad_request *requests; ///< one for each chunk
+} lad_mpi_reduction;
+
+lad_err lad_prepare_reduction(const lad_posts *posts, lad_mpi_reduction *r);
+lad_err lad_post_reduction(lad_posts *posts, const lad_mpi_reduction *r);
 
 #endif

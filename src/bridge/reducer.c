@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "bridge/datatype.h"
+#include "bridge/encode.h"
 #include "pack/engine.h"
 
 #include <pthread.h>
@@ -13,7 +14,7 @@ typedef struct {
     lad_op_code code;
     void (*combine)(void *left, void *right);
     lad_node *element;
-    MPI_Datatype type; ///< MPI_DATATYPE_NULL once MPI has ended
+    MPI_Datatype type; ///< MPI_DATATYPE_NULL after lad_reducers_end
 } reducer;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -75,7 +76,7 @@ static void destroy_reducer(lad_cache_entry *cached) {
         pthread_mutex_lock(&lock);
         lad_map_remove(&by_datatype, key_of(r->type));
         pthread_mutex_unlock(&lock);
-        MPI_Type_free(&r->type);
+        if (lad_mpi_is_running()) MPI_Type_free(&r->type);
     }
     free(r);
 }
@@ -87,7 +88,7 @@ static lad_err register_reducer(reducer *r) {
     lad_node *bytes;
     const lad_piece run = lad_run_of(&lad_leaves[LAD_BYTE], 0, r->element->size);
     LAD_TRY(lad_node_make("packed element", &run, 1, &bytes));
-    lad_err err = lad_datatype_build(bytes, &r->type);
+    lad_err err = lad_datatype_build(bytes, lad_datatype_of, &r->type);
     lad_node_release(bytes);
     LAD_TRY(err);
     pthread_mutex_lock(&lock);

@@ -3,7 +3,10 @@
 #ifndef LAD_BRIDGE_REDUCER_H
 #define LAD_BRIDGE_REDUCER_H
 
-#include "bridge/operation.h"
+#include "bridge/arithmetic.h"
+#include "bridge/guard.h"
+
+#include <lading/reduce.h>
 
 lad_err lad_reducers_begin(void);
 void lad_reducers_end(void);

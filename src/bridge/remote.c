@@ -181,7 +181,7 @@ static bool is_plain_run(const lad_remote_access *a, const lad_op *op) {
 lad_err lad_remote_accumulate(const lad_remote_access *access, const lad_op *op) {
     LAD_REQUIRE(op && op->code > 0 && op->code < LAD_OP_COUNT, LAD_ERR_OP,
                 "MPI can accumulate only with the predefined operations");
-    LAD_TRY(lad_check_operation(op, access->origin));
+    LAD_TRY(lad_check_op(op, access->origin));
     if (is_plain_run(access, op)) return accumulate_dense(access, op, access->origin->basic);
 
     lad_node *origin, *target;

@@ -2,7 +2,7 @@
 #ifndef LAD_BRIDGE_REMOTE_H
 #define LAD_BRIDGE_REMOTE_H
 
-#include "bridge/operation.h"
+#include "bridge/op.h"
 
 /// Data of the same signature and size at both ends. The target's addresses count from the start of its window.
 typedef struct {

@@ -83,24 +83,3 @@ bool lad_must_send_datatype(const lad_data *data) {
     return false;
 #endif
 }
-
-lad_err lad_message_size(const MPI_Status *status, size_t *size) {
-    int small;
-    LAD_TRY_MPI(MPI_Get_count(status, MPI_BYTE, &small));
-    MPI_Count bytes = small;
-    if (small < 0) LAD_TRY_MPI(MPI_Get_elements_x(status, MPI_BYTE, &bytes));
-    *size = (size_t)bytes;
-    return LAD_OK;
-}
-
-void lad_message_drop(MPI_Message *message, size_t size) {
-    // Every chunk lands on the same bytes. MPI forbids that, but only because it leaves their values open.
-    static char sink[1 << 16];
-    MPI_Datatype chunk, all;
-    MPI_Type_contiguous(sizeof sink, MPI_BYTE, &chunk);
-    MPI_Type_create_hvector((int)(size / sizeof sink + 1), 1, 0, chunk, &all);
-    MPI_Type_commit(&all);
-    MPI_Mrecv(sink, 1, all, message, MPI_STATUS_IGNORE);
-    MPI_Type_free(&all);
-    MPI_Type_free(&chunk);
-}

@@ -11,6 +11,15 @@ typedef struct {
     MPI_Datatype type;
 } lad_wire;
 
+/// One side of an exchange of blocks that differ in size. It has no blocks on a rank that does not use it.
+typedef struct {
+    char *address;
+    size_t n;
+    const size_t *size, *offset; ///< in bytes
+    lad_basic basic;
+    size_t item; ///< bytes of an element, if all blocks are whole elements
+} lad_wire_blocks;
+
 /// The basic type that packed data travels as: its own if it has one and MPI does too, else bytes.
 static inline lad_basic lad_wire_basic(lad_basic basic) {
     return lad_mpi_basics[basic] == MPI_DATATYPE_NULL ? LAD_BYTE : basic;
@@ -33,22 +42,5 @@ bool lad_prefers_datatype(const lad_data *data);
 
 /// Whether a receive with a struct datatype could fail on this data if Lading packed it.
 bool lad_must_send_datatype(const lad_data *data);
-
-/// lad_message_size for a message below 2 GiB. It is on the path of the smallest messages.
-static inline size_t lad_quick_size(const MPI_Status *status) {
-#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION <= 5
-    return status->_ucount; // part of its ABI
-#else
-    int size = 0;
-    MPI_Get_count(status, MPI_BYTE, &size);
-    return (size_t)size;
-#endif
-}
-
-/// The size of a probed or received message.
-lad_err lad_message_size(const MPI_Status *status, size_t *size);
-
-/// Receives a matched message and forgets it. This works without memory, and leaves the last error alone.
-void lad_message_drop(MPI_Message *message, size_t size);
 
 #endif

@@ -2,61 +2,45 @@
  * direct messages on a private communicator are several times faster, once that could be made. */
 #include "check/agreement.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEW_RANKS = 8 };
-
 struct lad_agreement {
     lad_agreement *next; ///< among the abandoned
-    lad_check_state *state;
-    int rank, size;
-    int posted, completed;
-    MPI_Request requests[2 * FEW_RANKS];
+    lad_posts posts;
     bool direct;
+    lad_request requests[2 * LAD_FEW_RANKS]; ///< for each peer, the send and the receive
     lad_intent all[];
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static lad_agreement *abandoned;
 
-/// The other rank of the i-th direct receive.
-static int peer_of(const lad_agreement *a, int i) { return (a->rank + 1 + i) % a->size; }
-
-static lad_err post(lad_agreement *a) {
-    const MPI_Comm private_comm = a->state->private_comm;
-    const int bytes = sizeof *a->all;
-    a->direct = private_comm != MPI_COMM_NULL || a->size == 1;
-    if (!a->direct)
-        return LAD_MPI(MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, a->all, bytes, MPI_BYTE, a->state->comm,
-                                      &a->requests[a->posted++]));
-    const int others = a->size - 1;
-    for (int i = 0; i < others; i++)
-        LAD_TRY_MPI(
-            MPI_Isend(&a->all[a->rank], bytes, MPI_BYTE, peer_of(a, i), 0, private_comm, &a->requests[others + i]));
-    for (int i = 0; i < others; i++)
-        LAD_TRY_MPI(
-            MPI_Irecv(&a->all[peer_of(a, i)], bytes, MPI_BYTE, peer_of(a, i), 0, private_comm, &a->requests[i]));
-    a->posted = 2 * others;
+static lad_err post_directly(lad_agreement *a, int tag) {
+    lad_posts *posts = &a->posts;
+    const int bytes = sizeof *a->all, rank = posts->rank, size = posts->size;
+    for (int peer = (rank + 1) % size; peer != rank; peer = (peer + 1) % size)
+        LAD_TRY_MPI(MPI_Isend(&a->all[rank], bytes, MPI_BYTE, peer, tag, posts->comm,
+                              lad_add_request(posts, &a->requests[2 * (size_t)peer])));
+    for (int peer = (rank + 1) % size; peer != rank; peer = (peer + 1) % size)
+        LAD_TRY_MPI(MPI_Irecv(&a->all[peer], bytes, MPI_BYTE, peer, tag, posts->comm,
+                              lad_add_request(posts, &a->requests[2 * (size_t)peer + 1])));
     return LAD_OK;
 }
 
-lad_err lad_agreement_start(lad_check_state *state, const lad_intent *mine, lad_agreement **out) {
-    int rank, size;
-    LAD_TRY_MPI(MPI_Comm_rank(state->comm, &rank));
-    LAD_TRY_MPI(MPI_Comm_size(state->comm, &size));
-    lad_agreement *a = *out = lad_reallocate(NULL, sizeof *a + (size_t)size * sizeof *mine, 1);
+lad_err lad_agreement_start(lad_agreement_party party, const lad_intent *mine, lad_agreement **out) {
+    lad_agreement *a = *out = lad_reallocate(NULL, sizeof *a + (size_t)party.size * sizeof *mine, 1);
     LAD_GOT(a);
-    *a = (lad_agreement){.state = state, .rank = rank, .size = size};
-    a->all[rank] = *mine;
-    return post(a);
+    a->posts = (lad_posts){.comm = party.comm, .rank = party.rank, .size = party.size};
+    a->direct = party.tag >= 0 || party.size == 1;
+    a->all[party.rank] = *mine;
+    if (a->direct) return post_directly(a, party.tag);
+    return LAD_MPI(MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, a->all, sizeof *mine, MPI_BYTE, party.comm,
+                                  lad_add_request(&a->posts, a->requests)));
 }
 
-static lad_err advance(lad_agreement *a) {
-    for (int done = 1; done && a->completed < a->posted; a->completed += done)
-        LAD_TRY_MPI(MPI_Test(&a->requests[a->completed], &done, MPI_STATUS_IGNORE));
-    return LAD_OK;
-}
+bool lad_agreement_test(lad_agreement *agreement) { return lad_complete_posts(&agreement->posts, false); }
 
 /// How each of two ranks differs from the other.
 typedef struct {
@@ -108,21 +92,21 @@ static lad_err report(const lad_agreement *a, int first, int second, const diffe
     lad_set_error(d->code, "rank %d %s at %s, but rank %d %s at %s", first, d->first.text,
                   lad_label_place(&a->all[first].label).text, second, d->second.text,
                   lad_label_place(&a->all[second].label).text);
-    if (a->rank != first) lad_mark_secondary();
+    if (a->posts.rank != first) lad_mark_secondary();
     return d->code;
 }
 
 /// The lowest rank that was refused, or the number of ranks.
 static int first_refused(const lad_agreement *a) {
     int rank = 0;
-    while (rank < a->size && !a->all[rank].refusal) rank++;
+    while (rank < a->posts.size && !a->all[rank].refusal) rank++;
     return rank;
 }
 
 static lad_err judge(const lad_agreement *a) {
     const int refused = first_refused(a);
-    if (a->all[a->rank].refusal) return LAD_OK;
-    if (refused < a->size) {
+    if (a->all[a->posts.rank].refusal) return LAD_OK;
+    if (refused < a->posts.size) {
         const lad_intent *intent = &a->all[refused];
         lad_set_error(intent->refusal, "rank %d's %s at %s was refused: %s", refused, intent->call,
                       lad_label_place(&intent->label).text, lad_strerror(intent->refusal));
@@ -132,54 +116,48 @@ static lad_err judge(const lad_agreement *a) {
     difference d;
     int typed = 0;
     uint64_t balance = 0;
-    while (typed < a->size - 1 && !a->all[typed].label.item) typed++;
-    for (int rank = 1; rank < a->size; rank++)
+    while (typed < a->posts.size - 1 && !a->all[typed].label.item) typed++;
+    for (int rank = 1; rank < a->posts.size; rank++)
         if (differ_in_call(a->all, &a->all[rank], &d)) return report(a, 0, rank, &d);
-    for (int rank = 0; rank < a->size; balance += a->all[rank++].balance)
+    for (int rank = 0; rank < a->posts.size; balance += a->all[rank++].balance)
         if (rank != typed && differ_in_data(&a->all[typed], &a->all[rank], &d)) return report(a, typed, rank, &d);
     if (!balance) return LAD_OK;
     lad_set_error(LAD_ERR_SIZE,
                   "some rank expects a block of another size than its sender gives (rank 0 is at %s); a blocking call "
                   "without .counts_known says which",
                   lad_label_place(&a->all->label).text);
-    if (a->rank) lad_mark_secondary();
+    if (a->posts.rank) lad_mark_secondary();
     return LAD_ERR_SIZE;
 }
 
-lad_err lad_agreement_test(lad_agreement *agreement, bool *done) {
-    const lad_err err = advance(agreement);
-    *done = err || agreement->completed == agreement->posted;
-    return err || !*done ? err : judge(agreement);
+lad_err lad_agreement_result(const lad_agreement *agreement) {
+    LAD_TRY(lad_posts_result(&agreement->posts));
+    return judge(agreement);
 }
 
 bool lad_agreement_is_secondary(const lad_agreement *agreement) {
-    return agreement->completed == agreement->posted && first_refused(agreement) < agreement->rank;
+    return !agreement->posts.pending && first_refused(agreement) < agreement->posts.rank;
 }
 
 lad_phrase lad_agreement_missing(const lad_agreement *agreement) {
-    const bool known = agreement->direct || agreement->size == 2;
-    return known ? lad_phrase_of("rank %d to call it too",
-                                 peer_of(agreement, agreement->completed % (agreement->size - 1)))
-                 : lad_phrase_of("all ranks to call it");
-}
-
-lad_err lad_agreement_go_direct(const lad_agreement *agreement) {
-    if (agreement->direct || agreement->size > FEW_RANKS) return LAD_OK;
-    return lad_private_copy(agreement->state->comm, &agreement->state->private_comm);
+    const lad_posts *posts = &agreement->posts;
+    if (!agreement->direct && posts->size > 2) return lad_phrase_of("all ranks to call it");
+    const ptrdiff_t peer = agreement->direct ? (posts->pending - agreement->requests) / 2 : 1 - posts->rank;
+    return lad_phrase_of("rank %td to call it too", peer);
 }
 
 void lad_agreement_free(lad_agreement *agreement) {
-    if (!agreement || agreement->completed == agreement->posted) {
+    if (!agreement || !lad_pending_request(&agreement->posts)) {
         free(agreement);
         return;
     }
     pthread_mutex_lock(&lock);
     for (lad_agreement **link = &abandoned, *old; (old = *link);) {
-        if (advance(old) || old->completed < old->posted) {
-            link = &old->next;
-        } else {
+        if (lad_agreement_test(old)) {
             *link = old->next;
             free(old);
+        } else {
+            link = &old->next;
         }
     }
     agreement->next = abandoned;

@@ -2,7 +2,8 @@
 #ifndef LAD_CHECK_AGREEMENT_H
 #define LAD_CHECK_AGREEMENT_H
 
-#include "check/state.h"
+#include "bridge/posts.h"
+#include "check/label.h"
 
 enum {
     LAD_IS_ASYNC = 1,
@@ -29,20 +30,30 @@ typedef struct {
 
 typedef struct lad_agreement lad_agreement;
 
-/// Starts the exchange. It does not block.
-lad_err lad_agreement_start(lad_check_state *state, const lad_intent *mine, lad_agreement **out);
+/// Up to this many ranks agree faster by direct messages than by a collective.
+enum { LAD_FEW_RANKS = 8 };
 
-/// Once *done, the result is the same on all ranks, but for one that was refused itself: that gets LAD_OK.
-lad_err lad_agreement_test(lad_agreement *agreement, bool *done);
+/// The ranks, and how they reach each other.
+typedef struct {
+    MPI_Comm comm;
+    int rank, size;
+    int tag; ///< for direct messages among a few ranks, on a private communicator; otherwise negative
+} lad_agreement_party;
+
+/// Starts the exchange. It does not block.
+lad_err lad_agreement_start(lad_agreement_party party, const lad_intent *mine, lad_agreement **out);
+
+/// Returns whether the exchange is over.
+bool lad_agreement_test(lad_agreement *agreement);
+
+/// Once it is. The result is the same on all ranks, but for one that was refused itself: that gets LAD_OK.
+lad_err lad_agreement_result(const lad_agreement *agreement);
 
 /// Whether a lower rank was refused too, and so is the one to report.
 bool lad_agreement_is_secondary(const lad_agreement *agreement);
 
 /// Whom an unfinished agreement waits for.
 lad_phrase lad_agreement_missing(const lad_agreement *agreement);
-
-/// Collective, after a blocking agreement has succeeded. Makes later ones on this communicator faster.
-lad_err lad_agreement_go_direct(const lad_agreement *agreement);
 
 /// An unfinished one is kept until MPI is done with it.
 void lad_agreement_free(lad_agreement *agreement);

@@ -1,9 +1,8 @@
 #include "check/watchdog.h"
 
-#include "check/state.h"
+#include "base/warning.h"
 
 #include <sched.h>
-#include <stdio.h>
 
 /// A look yields the core, which takes longer than a message does.
 enum { POLLS_PER_LOOK = 1024, SECONDS_TO_WARNING = 60 };
@@ -19,17 +18,13 @@ bool lad_watchdog_expired(lad_watchdog *watchdog) {
     return watchdog->warned = true;
 }
 
-lad_err lad_watchdog_report(MPI_Comm comm, const char *site, const char *call, const char *waiting_for) {
-    lad_check_state *state;
-    LAD_TRY(lad_check_state_of(comm, &state));
+lad_err lad_watchdog_report(lad_check_state *state, const char *site, const char *call, const char *waiting_for) {
     const lad_phrase instead = lad_describe_waiting_message(state);
     char problem[384];
     lad_text text = lad_text_in(problem, sizeof problem);
     lad_print(&text, "after %g s, still waiting for %s%s%s", limit(), waiting_for, *instead.text ? "; " : "",
               instead.text);
     LAD_REQUIRE(!lad_may_give_up(), LAD_ERR_TIMEOUT, "%s", problem);
-    int rank = -1;
-    MPI_Comm_rank(comm, &rank);
-    (void)fprintf(stderr, "%s: %s on rank %d: warning: %s\n", lad_site_place(site).text, call, rank, problem);
+    lad_print_warning(site, call, state->rank, problem);
     return LAD_OK;
 }

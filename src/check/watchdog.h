@@ -3,7 +3,7 @@
 #define LAD_CHECK_WATCHDOG_H
 
 #include "base/settings.h"
-#include "bridge/guard.h"
+#include "check/state.h"
 
 /// Zero it when a call starts to wait.
 typedef struct {
@@ -16,9 +16,9 @@ typedef struct {
 bool lad_watchdog_expired(lad_watchdog *watchdog);
 
 /// Whether a wait can end in an error, with MPI still at work on its memory.
-static inline bool lad_may_give_up(void) { return lad_settings.timeout > 0; }
+static inline bool lad_may_give_up(void) { return lad_settings.check && lad_settings.timeout > 0; }
 
 /// Says what an overdue call is waiting for: as an error if LADING_TIMEOUT is set, and otherwise as a warning.
-lad_err lad_watchdog_report(MPI_Comm comm, const char *site, const char *call, const char *waiting_for);
+lad_err lad_watchdog_report(lad_check_state *state, const char *site, const char *call, const char *waiting_for);
 
 #endif

@@ -8,6 +8,7 @@
 
 lad_buf lad_object(lad_buf b, const lad_object_opts *opts) {
     LAD_OPTIONS(lad_object_opts, o, opts);
+    if (o_error) return lad_bad_buf(o_error, "%s", lad_last_error()->message);
     if (lad_buf_is_bad(&b)) return b;
     if (o.format != LAD_BINARY && o.format != LAD_JSON)
         return lad_bad_buf(LAD_ERR_ARG, ".format is %d, not LAD_BINARY or LAD_JSON", (int)o.format);
@@ -61,6 +62,7 @@ static lad_err encode(coding *c, const lad_encode_opts *o) {
 
 lad_err lad_encode(const lad_buf *object, const lad_buf *bytes, const lad_encode_opts *opts) {
     LAD_OPTIONS(lad_encode_opts, o, opts);
+    LAD_TRY(lad_report(o_error, o.site, __func__, -1));
     coding c;
     const lad_err err = open_both(&c, object, bytes, false, o.site);
     return finish(&c, err ? err : encode(&c, &o), o.site, __func__);
@@ -76,6 +78,7 @@ static lad_err decode(coding *c) {
 
 lad_err lad_decode(const lad_buf *bytes, const lad_buf *object, const lad_decode_opts *opts) {
     LAD_OPTIONS(lad_decode_opts, o, opts);
+    LAD_TRY(lad_report(o_error, o.site, __func__, -1));
     coding c;
     const lad_err err = open_both(&c, object, bytes, true, o.site);
     return finish(&c, err ? err : decode(&c), o.site, __func__);

@@ -44,8 +44,10 @@ static lad_err relay(transfer *t, size_t size, bool on_device) {
     char *between;
     LAD_TRY(lad_staging_for(t->from.on_device ? &t->from : &t->to, on_device, chunk, &t->arena, &between));
     for (size_t done = 0; done < size; done += chunk) {
-        LAD_TRY(lad_move((lad_portion){&t->from, done, lad_min_size(chunk, size - done), between, on_device}, false));
-        LAD_TRY(lad_move((lad_portion){&t->to, done, lad_min_size(chunk, size - done), between, on_device}, true));
+        LAD_TRY(
+            lad_move((lad_portion){&t->from, done, lad_min_size(chunk, size - done), between, on_device, NULL}, false));
+        LAD_TRY(
+            lad_move((lad_portion){&t->to, done, lad_min_size(chunk, size - done), between, on_device, NULL}, true));
     }
     return LAD_OK;
 }
@@ -56,7 +58,7 @@ static lad_err move_on_device(transfer *t, size_t size) {
     const lad_data *view = unpack ? &t->to : &t->from, *flat = unpack ? &t->from : &t->to;
     if (!flat->contiguous || lad_may_disturb(&t->from, &t->to)) return relay(t, size, true);
     if (view->is_list || view->queue.stream != flat->queue.stream) LAD_TRY(lad_space_synchronize(flat));
-    return lad_move((lad_portion){view, 0, size, lad_data_start(flat), true}, unpack);
+    return lad_move((lad_portion){view, 0, size, lad_data_start(flat), true, NULL}, unpack);
 }
 
 static lad_err move_bytes(transfer *t, size_t size) {
@@ -135,6 +137,7 @@ static lad_err copy(transfer *t, const lad_copy_opts *o) {
 
 lad_err lad_pack(const lad_buf *b, const lad_buf *bytes, const lad_pack_opts *opts) {
     LAD_OPTIONS(lad_pack_opts, o, opts);
+    LAD_TRY(lad_report(o_error, o.site, __func__, -1));
     transfer t;
     const lad_err err = open_both(&t, b, bytes, o.site);
     return finish(&t, err ? err : pack(&t, &o), o.site, "lad_pack");
@@ -142,6 +145,7 @@ lad_err lad_pack(const lad_buf *b, const lad_buf *bytes, const lad_pack_opts *op
 
 lad_err lad_unpack(const lad_buf *bytes, const lad_buf *b, const lad_pack_opts *opts) {
     LAD_OPTIONS(lad_pack_opts, o, opts);
+    LAD_TRY(lad_report(o_error, o.site, __func__, -1));
     transfer t;
     const lad_err err = open_both(&t, bytes, b, o.site);
     return finish(&t, err ? err : unpack(&t, &o), o.site, "lad_unpack");
@@ -149,6 +153,7 @@ lad_err lad_unpack(const lad_buf *bytes, const lad_buf *b, const lad_pack_opts *
 
 lad_err lad_copy(const lad_buf *from, const lad_buf *to, const lad_copy_opts *opts) {
     LAD_OPTIONS(lad_copy_opts, o, opts);
+    LAD_TRY(lad_report(o_error, o.site, __func__, -1));
     transfer t;
     const lad_err err = open_both(&t, from, to, o.site);
     return finish(&t, err ? err : copy(&t, &o), o.site, "lad_copy");
@@ -161,6 +166,7 @@ static lad_err open_one(transfer *t, const lad_buf *b, unsigned use, const char 
 
 size_t lad_packed_size(const lad_buf *b, const lad_packed_size_opts *opts) {
     LAD_OPTIONS(lad_packed_size_opts, o, opts);
+    if (lad_report(o_error, o.site, __func__, -1)) return 0;
     transfer t;
     size_t size = 0;
     const lad_err err = open_one(&t, b, LAD_READ, o.site);

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-typedef struct lad_pack_plan {
+typedef struct {
     lad_dataloop dataloop;
     size_t iteration_size[LAD_MOST_LOOPS]; ///< packed bytes of one iteration of each loop
     int row_loop;                          ///< the loop that gives tiles their rows, or LAD_NO_AXIS
@@ -16,10 +16,10 @@ typedef struct lad_pack_plan {
     lad_tile tile; ///< what all its tiles share
     lad_shuffle_plan shuffle;
     lad_part parts[LAD_FEW_PARTS], spare;
-} pack_plan;
+} view_plan;
 
 /// Moves short inner loops into the body, so that the kernel's own loop is a long one.
-static void shape_body(pack_plan *plan) {
+static void shape_body(view_plan *plan) {
     lad_dataloop *dataloop = &plan->dataloop;
     int inner = 0;
     size_t runs = dataloop->nparts ? dataloop->nparts : 1, unit = dataloop->unit;
@@ -54,7 +54,7 @@ static int finest_outer_loop(const lad_dataloop *dataloop) {
     return finest && lad_magnitude(dataloop->loop[finest].stride) < 64 ? finest : LAD_NO_AXIS;
 }
 
-static lad_kernel_kind choose_kernel(pack_plan *plan) {
+static lad_kernel_kind choose_kernel(view_plan *plan) {
     const lad_kernel_kind wanted = lad_settings.kernel;
     if (wanted == LAD_KERNEL_REFERENCE || plan->dataloop.nested) return LAD_KERNEL_REFERENCE;
     if (wanted == LAD_KERNEL_FIXED || plan->dataloop.indexed == 0) return LAD_KERNEL_FIXED;
@@ -67,8 +67,8 @@ static lad_kernel_kind choose_kernel(pack_plan *plan) {
     return LAD_KERNEL_TRANSPOSE;
 }
 
-/// Completes a pack plan whose dataloop is filled in.
-static void complete_plan(pack_plan *plan, bool unpack) {
+/// Completes a plan whose dataloop is filled in.
+static void complete_plan(view_plan *plan, bool unpack) {
     const lad_dataloop *dataloop = &plan->dataloop;
     shape_body(plan);
     plan->iteration_size[0] = dataloop->unit;
@@ -97,7 +97,7 @@ static void move_run(char *user, char *packed, size_t size, bool unpack) {
 }
 
 /// Some bytes of one body.
-static void move_body(const pack_plan *plan, char *user, size_t offset, size_t size, char *packed) {
+static void move_body(const view_plan *plan, char *user, size_t offset, size_t size, char *packed) {
     const lad_part *part = plan->dataloop.parts;
     for (size_t n = plan->dataloop.nparts; n > 1;) { // find the last part that starts at or before the offset
         const size_t half = n / 2;
@@ -116,7 +116,7 @@ static void move_body(const pack_plan *plan, char *user, size_t offset, size_t s
     }
 }
 
-static void run_kernel(const pack_plan *plan, const lad_tile *tile) {
+static void run_kernel(const view_plan *plan, const lad_tile *tile) {
     switch (plan->kernel) {
     case LAD_KERNEL_FIXED: plan->isa->fixed(tile); break;
     case LAD_KERNEL_SHUFFLE: lad_shuffle_kernel(plan->isa, &plan->shuffle, tile); break;
@@ -126,7 +126,7 @@ static void run_kernel(const pack_plan *plan, const lad_tile *tile) {
 }
 
 /// Kernels read arrays of 32-bit and 64-bit indices in place. Any other list is converted, a little at a time.
-static void run_indexed(const pack_plan *plan, lad_tile *tile, size_t first, size_t n) {
+static void run_indexed(const view_plan *plan, lad_tile *tile, size_t first, size_t n) {
     const lad_ints *list = &plan->dataloop.index;
     tile->index_size = lad_ints_width(list);
     if (tile->index_size) {
@@ -150,12 +150,12 @@ static void run_indexed(const pack_plan *plan, lad_tile *tile, size_t first, siz
     }
 }
 
-static char *iteration_address(const pack_plan *plan, int loop, char *user, size_t iteration) {
+static char *iteration_address(const view_plan *plan, int loop, char *user, size_t iteration) {
     return lad_address(user, lad_iteration_offset(&plan->dataloop, loop, iteration));
 }
 
 /// Whole iterations first to first + n - 1 of a loop, for each of `rows` iterations of the row loop outside it.
-static void move_iterations(const pack_plan *plan, int loop, char *user, char *packed, size_t first, size_t n,
+static void move_iterations(const view_plan *plan, int loop, char *user, char *packed, size_t first, size_t n,
                             size_t rows) {
     if (loop == 0 && !plan->dataloop.nested) {
         lad_tile tile = plan->tile;
@@ -182,7 +182,7 @@ static void move_iterations(const pack_plan *plan, int loop, char *user, char *p
 }
 
 /// Some bytes of a loop: the end of one iteration, whole iterations, and the start of another.
-static void move_range(const pack_plan *plan, int loop, char *user, size_t offset, size_t size, char *packed) {
+static void move_range(const view_plan *plan, int loop, char *user, size_t offset, size_t size, char *packed) {
     if (loop < 0) {
         move_body(plan, user, offset, size, packed);
         return;
@@ -202,7 +202,7 @@ static void move_range(const pack_plan *plan, int loop, char *user, size_t offse
                    packed + whole * each);
 }
 
-static void run_plan(const pack_plan *plan, char *user, size_t offset, size_t size, char *packed) {
+static void run_plan(const view_plan *plan, char *user, size_t offset, size_t size, char *packed) {
     const int top = plan->dataloop.nloops - 1;
     const size_t iterations = plan->dataloop.loop[top].n;
     user = lad_address(user, plan->dataloop.offset);
@@ -214,66 +214,78 @@ static void run_plan(const pack_plan *plan, char *user, size_t offset, size_t si
 
 static void move_dataloop(const lad_dataloop *dataloop, char *user, size_t offset, size_t size, char *packed,
                           bool unpack) {
-    pack_plan plan;
+    view_plan plan;
     plan.dataloop = *dataloop;
     complete_plan(&plan, unpack);
     run_plan(&plan, user, offset, size, packed);
 }
 
-static void plan_view(pack_plan *plan, const lad_data *data, bool unpack) {
+static void plan_view(view_plan *plan, const lad_data *data, bool unpack) {
     lad_dataloop_of(data, &plan->dataloop, &plan->spare);
     complete_plan(plan, unpack);
 }
 
+struct lad_pack_plan {
+    const view_plan *view;        ///< NULL for a join, and for data that needs no kernel
+    const lad_pack_plan *members; ///< of a join
+};
+
 static void move_view(const lad_data *data, size_t offset, size_t size, char *packed, bool unpack) {
-    pack_plan plan;
-    const bool prepared = data->pack_plan && data->pack_plan->tile.unpack == unpack;
-    if (!prepared) plan_view(&plan, data, unpack);
-    run_plan(prepared ? data->pack_plan : &plan, data->base, offset, size, packed);
+    view_plan plan;
+    plan_view(&plan, data, unpack);
+    run_plan(&plan, data->base, offset, size, packed);
 }
 
-static void move_data(const lad_data *data, size_t offset, size_t size, char *packed, bool unpack) {
+void lad_engine_move(const lad_data *data, const lad_pack_plan *plan, size_t offset, size_t size, char *packed,
+                     bool unpack) {
     if (!size) return;
     if (data->dense) {
         move_run(lad_data_start(data) + offset, packed, size, unpack);
-    } else if (!data->is_list) {
-        move_view(data, offset, size, packed, unpack);
-    } else {
-        for (const lad_data *member = data->members; size; member++) {
+    } else if (data->is_list) {
+        for (size_t i = 0; size; i++) {
+            const lad_data *member = &data->members[i];
             const size_t skip = lad_min_size(offset, member->size), take = lad_min_size(size, member->size - skip);
-            move_data(member, skip, take, packed, unpack);
+            lad_engine_move(member, plan ? &plan->members[i] : NULL, skip, take, packed, unpack);
             offset -= skip;
             packed += take;
             size -= take;
         }
+    } else if (plan) {
+        run_plan(plan->view, data->base, offset, size, packed);
+    } else {
+        move_view(data, offset, size, packed, unpack);
     }
 }
 
-void lad_engine_pack(const lad_data *data, size_t offset, size_t size, void *packed) {
-    move_data(data, offset, size, packed, false);
+static bool needs_kernel(const lad_data *data) { return !data->is_list && !data->dense && !data->on_device; }
+
+static void count_plans(const lad_data *data, size_t *nodes, size_t *views) {
+    ++*nodes;
+    *views += needs_kernel(data);
+    for (size_t i = 0; data->is_list && i < data->nmembers; i++) count_plans(&data->members[i], nodes, views);
 }
 
-void lad_engine_unpack(const lad_data *data, size_t offset, size_t size, const void *packed) {
-    move_data(data, offset, size, lad_address(packed, 0), true);
+/// Takes what it needs from two arrays, which it advances.
+static void fill_plan(lad_pack_plan *plan, const lad_data *data, bool unpack, lad_pack_plan **nodes,
+                      view_plan **views) {
+    lad_pack_plan *members = *nodes;
+    *plan = (lad_pack_plan){needs_kernel(data) ? *views : NULL, members};
+    if (plan->view) plan_view((*views)++, data, unpack);
+    if (!data->is_list) return;
+    *nodes += data->nmembers;
+    for (size_t i = 0; i < data->nmembers; i++) fill_plan(&members[i], &data->members[i], unpack, nodes, views);
 }
 
-/// Counts the views that need a pack plan; and with `plans`, gives each its own.
-static size_t assign_plans(lad_data *data, bool unpack, pack_plan *plans) {
-    size_t n = 0;
-    for (size_t i = 0; data->is_list && i < data->nmembers; i++)
-        n += assign_plans(&data->members[i], unpack, plans ? plans + n : NULL);
-    if (data->is_list || data->dense || data->on_device) return n;
-    if (plans) plan_view(plans, data, unpack);
-    data->pack_plan = plans;
-    return 1;
-}
-
-lad_err lad_engine_prepare(lad_data *data, bool unpack, lad_arena *arena) {
-    const size_t n = assign_plans(data, unpack, NULL);
-    if (!n) return LAD_OK;
-    pack_plan *plans = lad_arena_alloc(arena, n, sizeof *plans);
-    LAD_GOT(plans);
-    assign_plans(data, unpack, plans);
+lad_err lad_engine_prepare(const lad_data *data, bool unpack, lad_arena *arena, const lad_pack_plan **out) {
+    size_t nnodes = 0, nviews = 0;
+    count_plans(data, &nnodes, &nviews);
+    *out = NULL;
+    if (!nviews) return LAD_OK;
+    view_plan *views = lad_arena_alloc(arena, nviews * sizeof *views + nnodes * sizeof **out, 1);
+    LAD_GOT(views);
+    lad_pack_plan *root = (lad_pack_plan *)(void *)(views + nviews), *nodes = root + 1;
+    fill_plan(root, data, unpack, &nodes, &views);
+    *out = root;
     return LAD_OK;
 }
 
@@ -297,7 +309,7 @@ size_t lad_engine_chunk_size(const lad_data *data, bool unpack) {
     if (data->on_device) return data->size;
     const size_t wanted = data->size > (1 << 20) ? 64 << 10 : 16 << 10;
     if (data->dense || data->is_list) return wanted;
-    pack_plan plan;
+    view_plan plan;
     plan_view(&plan, data, unpack);
     // A transpose must take enough rows to use whole cache lines. Other kernels only like whole bodies.
     const size_t rows =
@@ -315,7 +327,7 @@ const char *lad_engine_kernel(const lad_data *data, bool unpack) {
             if (data->members[i].size > largest->size) largest = &data->members[i];
         return lad_engine_kernel(largest, unpack);
     }
-    pack_plan plan;
+    view_plan plan;
     plan_view(&plan, data, unpack);
     switch (plan.kernel) {
     case LAD_KERNEL_FIXED: return plan.isa->fixed_name;

@@ -7,11 +7,23 @@
 
 /* These take the host's data that lad_dataloop_prepare has seen, and a range inside it. move.h takes any data. */
 
-void lad_engine_pack(const lad_data *data, size_t offset, size_t size, void *packed);
-void lad_engine_unpack(const lad_data *data, size_t offset, size_t size, const void *packed);
+/// The kernels chosen for some data, in one direction.
+typedef struct lad_pack_plan lad_pack_plan;
 
-/// Chooses the kernels now, where that is better than at each move. The data may then change only its address.
-lad_err lad_engine_prepare(lad_data *data, bool unpack, lad_arena *arena);
+/// Chooses the kernels once, for data that then changes only its address. *out is NULL if it needs none.
+lad_err lad_engine_prepare(const lad_data *data, bool unpack, lad_arena *arena, const lad_pack_plan **out);
+
+/// Without a plan, it chooses the kernels itself.
+void lad_engine_move(const lad_data *data, const lad_pack_plan *plan, size_t offset, size_t size, char *packed,
+                     bool unpack);
+
+static inline void lad_engine_pack(const lad_data *data, size_t offset, size_t size, void *packed) {
+    lad_engine_move(data, NULL, offset, size, packed, false);
+}
+
+static inline void lad_engine_unpack(const lad_data *data, size_t offset, size_t size, const void *packed) {
+    lad_engine_move(data, NULL, offset, size, lad_address(packed, 0), true);
+}
 
 /// Packs each of `rows` equal rows after the others of its bucket, which begins at packed + start[bucket[row]].
 /// A row whose bucket is negative is left out.

@@ -15,8 +15,8 @@ static lad_err collect(lad_any_vec *views, lad_portion p, bool unpack) {
     }
     for (const lad_data *member = p.data->members; p.size; member++) {
         const size_t skip = lad_min_size(p.offset, member->size), take = lad_min_size(p.size, member->size - skip);
-        LAD_TRY(collect(views, (lad_portion){member, skip, take, p.packed, p.packed_on_device}, unpack));
-        p = (lad_portion){p.data, p.offset - skip, p.size - take, p.packed + take, p.packed_on_device};
+        LAD_TRY(collect(views, (lad_portion){member, skip, take, p.packed, p.packed_on_device, NULL}, unpack));
+        p = (lad_portion){p.data, p.offset - skip, p.size - take, p.packed + take, p.packed_on_device, NULL};
     }
     return LAD_OK;
 }

@@ -10,26 +10,24 @@ typedef struct {
     const lad_data *data;
     size_t offset, size;
     char *packed;
-    bool packed_on_device; ///< on the one device that holds all the data
+    bool packed_on_device;     ///< on the one device that holds all the data
+    const lad_pack_plan *plan; ///< or NULL
 } lad_portion;
 
 lad_err lad_move_all(const lad_portion *portions, size_t n, bool unpack);
 
 static inline lad_err lad_move(lad_portion p, bool unpack) {
     if (p.data->on_device) return lad_move_all(&p, 1, unpack);
-    if (unpack)
-        lad_engine_unpack(p.data, p.offset, p.size, p.packed);
-    else
-        lad_engine_pack(p.data, p.offset, p.size, p.packed);
+    lad_engine_move(p.data, p.plan, p.offset, p.size, p.packed, unpack);
     return LAD_OK;
 }
 
 static inline lad_err lad_pack_to_host(const lad_data *data, size_t offset, size_t size, void *packed) {
-    return lad_move((lad_portion){data, offset, size, packed, false}, false);
+    return lad_move((lad_portion){data, offset, size, packed, false, NULL}, false);
 }
 
 static inline lad_err lad_unpack_from_host(const lad_data *data, size_t offset, size_t size, const void *packed) {
-    return lad_move((lad_portion){data, offset, size, lad_address(packed, 0), false}, true);
+    return lad_move((lad_portion){data, offset, size, lad_address(packed, 0), false, NULL}, true);
 }
 
 #endif

@@ -20,6 +20,7 @@ static lad_err add(const lad_space *space) {
 
 lad_err lad_add_space(const lad_space *space) {
     LAD_OPTIONS(lad_space, s, space);
+    LAD_TRY(s_error);
     LAD_REQUIRE(s.name && s.locate && s.allocate && s.release && s.copy && s.pack && s.unpack && s.synchronize,
                 LAD_ERR_ARG, "a memory space needs its size, a name and all its functions");
     pthread_mutex_lock(&lock);
@@ -52,7 +53,8 @@ static lad_err check_held(const lad_data *data, const char *address) {
     return LAD_OK;
 }
 
-static lad_err check_ends(const lad_data *data, ptrdiff_t distance) {
+lad_err lad_space_check_move(const lad_data *data, ptrdiff_t distance) {
+    if (!data->on_device) return LAD_OK;
     LAD_TRY(check_held(data, lad_address(lad_data_start(data), distance)));
     return check_held(data, lad_address(lad_address(NULL, data->reach.high - 1), distance));
 }
@@ -94,14 +96,6 @@ lad_err lad_space_attach(lad_data *data) {
     LAD_TRY(find_space(data));
     LAD_TRY(check_held(data, lad_address(NULL, data->reach.high - 1)));
     return data->picked == LAD_NO_AXIS ? LAD_OK : attach_indices(data);
-}
-
-lad_err lad_space_check_move(const lad_data *data, const char *from, const char *to) {
-    if (!data->on_device) return LAD_OK;
-    for (size_t i = 0; data->is_list && i < data->nmembers; i++)
-        LAD_TRY(lad_space_check_move(&data->members[i], from, to));
-    return data->is_list || data->origin != from ? LAD_OK
-                                                 : check_ends(data, (ptrdiff_t)((uintptr_t)to - (uintptr_t)from));
 }
 
 static void give_back(void *block) { lad_pool_give(*(const lad_block *)block); }

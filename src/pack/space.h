@@ -8,8 +8,8 @@
 /// host.
 lad_err lad_space_attach(lad_data *data);
 
-/// Checks that the device views made from `from` stay on their device when they move to `to`.
-lad_err lad_space_check_move(const lad_data *data, const char *from, const char *to);
+/// Checks that a view which is on a device would still be, `distance` bytes further on.
+lad_err lad_space_check_move(const lad_data *data, ptrdiff_t distance);
 
 /// Whether all of both is on one device.
 static inline bool lad_same_device(const lad_data *a, const lad_data *b) {

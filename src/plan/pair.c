@@ -1,6 +1,9 @@
-/* Pairing at commit. Every rank offers its peers a list of its sends; each receiver matches them by tag and order. */
-#include "comm/sparse.h"
-#include "plan/schedule.h"
+#include "plan/pair.h"
+
+#include "context/private.h"
+#include "exec/sparse.h"
+#include "transport/channel.h"
+#include "view/blocks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,47 +11,59 @@
 typedef struct {
     int tag;
     size_t number; ///< its position in the stream
-    size_t size, channel_offset;
+    size_t size;
     lad_signature signature;
     lad_phrase amount, place;
 } offer;
 
-static lad_err make_offers(lad_arena *arena, const lad_schedule *s, lad_wire_blocks *blocks, int **partners) {
-    size_t nstreams = 0, noffers = 0;
-    for (; nstreams < s->nstreams && !s->streams[nstreams].receive; nstreams++)
-        noffers += s->streams[nstreams].nsegments;
-    lad_blocks lists;
-    offer *offers = lad_arena_zeroed(arena, noffers, sizeof *offers), *next = offers;
-    *partners = lad_arena_alloc(arena, nstreams, sizeof **partners);
-    LAD_GOT(offers && *partners);
-    LAD_TRY(lad_blocks_make(&lists, nstreams, arena));
-    for (size_t i = 0; i < nstreams; i++) {
-        const lad_stream *stream = &s->streams[i];
-        (*partners)[i] = stream->peer;
-        lists.size[i] = stream->nsegments * sizeof *offers;
-        for (size_t k = 0; k < stream->nsegments; k++) {
-            const lad_message *m = stream->segments[k].message;
-            *next++ = (offer){m->tag,
-                              k,
-                              m->data->size,
-                              stream->channel_offset,
-                              lad_data_signature(m->data, m->data->count),
-                              lad_amount(m->data, m->data->size),
-                              lad_site_place(m->site)};
-        }
+/// What a receiver learns of a stream.
+typedef struct {
+    int tag; ///< that MPI would carry it with
+    lad_shared_address channel;
+    offer sends[];
+} stream_offer;
+
+static void offer_stream(lad_stream *stream, bool share_memory, stream_offer *out) {
+    out->tag = stream->transfer.tag;
+    if (share_memory) lad_channel_offer(&stream->transfer, &stream->block, &out->channel);
+    for (size_t i = 0; i < stream->payload.n; i++) {
+        const lad_message *m = stream->messages[i];
+        out->sends[i] = (offer){m->tag,
+                                i,
+                                m->data->size,
+                                lad_data_signature(m->data, m->data->count),
+                                lad_amount(m->data, m->data->size),
+                                lad_site_place(m->site)};
     }
+}
+
+static lad_err make_offers(lad_arena *arena, const lad_schedule *s, bool share_memory, lad_sparse_exchange *x) {
+    const size_t n = (size_t)(s->receives - s->sends);
+    lad_blocks lists;
+    LAD_TRY(lad_blocks_make(&lists, n, arena));
+    for (size_t i = 0; i < n; i++) lists.size[i] = sizeof(stream_offer) + s->sends[i].payload.n * sizeof(offer);
     LAD_TRY(lad_blocks_line_up(&lists));
-    *blocks = (lad_wire_blocks){(char *)offers, nstreams, lists.size, lists.offset, LAD_BYTE, 0};
+    char *offers = lad_arena_zeroed(arena, lists.total, 1);
+    int *partners = lad_arena_alloc(arena, n, sizeof *partners);
+    LAD_GOT(offers && partners);
+    for (size_t i = 0; i < n; i++) {
+        partners[i] = s->sends[i].transfer.peer;
+        offer_stream(&s->sends[i], share_memory, (stream_offer *)(void *)(offers + lists.offset[i]));
+    }
+    x->in = (lad_wire_blocks){offers, n, lists.size, lists.offset, LAD_BYTE, 0};
+    x->partners = partners;
     return LAD_OK;
 }
+
+static stream_offer *offer_in(const lad_parcel *parcel) { return (stream_offer *)(void *)parcel->bytes; }
 
 static int offers_by_tag(const void *a, const void *b) {
     const offer *x = a, *y = b;
     return x->tag != y->tag ? (x->tag > y->tag) - (x->tag < y->tag) : (x->number > y->number) - (x->number < y->number);
 }
 
-static int segments_by_tag(const void *a, const void *b) {
-    const lad_message *x = ((const lad_segment *)a)->message, *y = ((const lad_segment *)b)->message;
+static int messages_by_tag(const void *a, const void *b) {
+    const lad_message *x = *(const lad_message *const *)a, *y = *(const lad_message *const *)b;
     return x->tag != y->tag ? (x->tag > y->tag) - (x->tag < y->tag) : (x > y) - (x < y);
 }
 
@@ -78,57 +93,63 @@ static lad_err check_pair(const offer *send, const lad_message *receive, int rec
 }
 
 /// Walks both lists by tag, and remembers the first of each that has no partner.
-static lad_err match_stream(lad_arena *arena, int rank, lad_stream *stream, offer *offers, size_t noffers) {
-    const size_t n = stream->nsegments;
-    lad_segment *sorted = lad_arena_alloc(arena, n, sizeof *sorted);
+static lad_err match_stream(lad_arena *arena, int rank, lad_stream *stream, const lad_parcel *parcel) {
+    offer *offers = offer_in(parcel)->sends;
+    const size_t n = stream->payload.n, noffers = (parcel->size - sizeof(stream_offer)) / sizeof *offers;
+    const lad_message **sorted = lad_arena_alloc(arena, n, sizeof(lad_message *));
     LAD_GOT(sorted);
-    memcpy(sorted, stream->segments, n * sizeof *sorted);
-    qsort(sorted, n, sizeof *sorted, segments_by_tag);
+    memcpy(sorted, stream->messages, n * sizeof(lad_message *));
+    qsort(sorted, n, sizeof(lad_message *), messages_by_tag);
     qsort(offers, noffers, sizeof *offers, offers_by_tag);
 
     const offer *lone_send = NULL;
     const lad_message *lone_receive = NULL;
     for (size_t i = 0, k = 0; i < noffers || k < n;) {
-        if (k == n || (i < noffers && offers[i].tag < sorted[k].message->tag)) {
+        if (k == n || (i < noffers && offers[i].tag < sorted[k]->tag)) {
             lone_send = lone_send ? lone_send : &offers[i];
             i++;
-        } else if (i == noffers || offers[i].tag > sorted[k].message->tag) {
-            lone_receive = lone_receive ? lone_receive : sorted[k].message;
+        } else if (i == noffers || offers[i].tag > sorted[k]->tag) {
+            lone_receive = lone_receive ? lone_receive : sorted[k];
             k++;
         } else {
-            LAD_TRY(check_pair(&offers[i++], sorted[k++].message, rank));
+            LAD_TRY(check_pair(&offers[i++], sorted[k++], rank));
         }
     }
-    LAD_TRY(unmatched(lone_send, lone_receive, stream->peer, rank));
-    for (size_t i = 0; i < n; i++) stream->segments[offers[i].number] = sorted[i];
-    stream->channel_offset = offers->channel_offset;
+    LAD_TRY(unmatched(lone_send, lone_receive, parcel->source, rank));
+    for (size_t i = 0; i < n; i++) stream->messages[offers[i].number] = sorted[i];
     return LAD_OK;
 }
 
-static lad_err match(lad_arena *arena, lad_schedule *s, const lad_arrival *arrivals, size_t n) {
-    const lad_arrival *next = arrivals, *end = n ? arrivals + n : arrivals;
-    for (lad_stream *stream = s->streams; stream < s->streams + s->nstreams; stream++) {
-        if (!stream->receive) continue;
-        if (next != end && next->source < stream->peer) break;
-        if (next == end || next->source > stream->peer)
-            return unmatched(NULL, stream->segments->message, stream->peer, s->rank);
-        LAD_TRY(match_stream(arena, s->rank, stream, (offer *)(void *)next->bytes, next->size / sizeof(offer)));
-        next++;
-    }
-    return next == end ? LAD_OK : unmatched((const offer *)(void *)next->bytes, NULL, next->source, s->rank);
+static void accept_stream(lad_stream *stream, const stream_offer *offered) {
+    stream->transfer.tag = offered->tag;
+    if (lad_shared_attach(&offered->channel, &stream->block)) lad_channel_use(&stream->transfer, true, &stream->block);
 }
 
-lad_err lad_schedule_pair(lad_task *task, lad_schedule *schedule, lad_err local) {
-    lad_private *private;
-    LAD_TRY(lad_private_of(task->call.comm, &private));
-    lad_wire_blocks offers = {0};
-    int *partners = NULL;
-    if (!local) local = make_offers(&task->arena, schedule, &offers, &partners);
-    LAD_TRY(lad_share_error(private->private_comm, local));
+static lad_err match(lad_arena *arena, const lad_schedule *s, const lad_parcel *parcels, size_t n) {
+    const int rank = s->op.posts.rank;
+    size_t next = 0;
+    for (lad_stream *stream = s->receives; stream < s->end; stream++, next++) {
+        const int peer = stream->transfer.peer;
+        if (next < n && parcels[next].source < peer) break;
+        if (next == n || parcels[next].source > peer) return unmatched(NULL, *stream->messages, peer, rank);
+        LAD_TRY(match_stream(arena, rank, stream, &parcels[next]));
+        accept_stream(stream, offer_in(&parcels[next]));
+    }
+    return next == n ? LAD_OK : unmatched(offer_in(&parcels[next])->sends, NULL, parcels[next].source, rank);
+}
 
-    lad_arrival *arrivals;
-    size_t n;
-    lad_err err = lad_exchange_sparse(&task->posts, &offers, partners, LAD_BYTE, &arrivals, &n);
-    if (!err) err = match(&task->arena, schedule, arrivals, n);
-    return lad_share_error(private->private_comm, err);
+lad_err lad_schedule_pair(lad_operation *commit, lad_schedule *s, bool share_memory, lad_err local) {
+    lad_sparse_exchange x = {.out_basic = LAD_BYTE};
+    lad_err err = lad_exchange_sparse(commit, &x, local ? local : make_offers(&commit->arena, s, share_memory, &x));
+    if (!err) err = local ? local : match(&commit->arena, s, x.parcels, x.n);
+    err = lad_share_error(commit->context->private_comm, err);
+    if (err || local) return err;
+    // Every receiver has had its chance to attach by now.
+    for (lad_stream *stream = s->sends; stream < s->receives; stream++) {
+        if (lad_shared_is_attached(&stream->block))
+            lad_channel_use(&stream->transfer, false, &stream->block);
+        else
+            lad_shared_withdraw(&stream->block);
+    }
+    return LAD_OK;
 }

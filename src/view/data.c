@@ -17,7 +17,6 @@ static lad_err measure(lad_data *data) {
         if (dim.n) reach = lad_interval_repeat(reach, k == data->picked ? data->rows : dim.n, dim.stride, &overflow);
     }
     lad_offset_sub(reach.high, reach.low, &overflow);
-    data->pack_plan = NULL;
     data->count = count;
     data->item = element->size;
     data->size = lad_size_mul(count, element->size, &overflow);
@@ -47,7 +46,6 @@ static inline bool set_numbers(lad_data *data, void *base, size_t count, lad_nod
     if (count > MOST_NUMBERS || __builtin_add_overflow(low, count * number->size, &data->reach.high)) return false;
     set_axis(data, base, count, number);
     data->reach.low = low;
-    data->pack_plan = NULL;
     data->count = count;
     data->item = number->size;
     data->size = count * number->size;
@@ -68,19 +66,6 @@ void lad_data_move(lad_data *data, ptrdiff_t distance) {
     data->reach = lad_interval_shift(data->reach, distance, &overflow);
     if (!data->is_list) data->base = lad_address(data->base, distance);
     for (size_t i = 0; data->is_list && i < data->nmembers; i++) lad_data_move(&data->members[i], distance);
-}
-
-bool lad_data_rebind(lad_data *data, const char *from, const char *to) {
-    bool found = !data->is_list && !data->is_value && data->origin == from;
-    if (found) {
-        lad_data_move(data, (ptrdiff_t)((uintptr_t)to - (uintptr_t)from));
-        data->origin = to;
-    }
-    for (size_t i = 0; data->is_list && i < data->nmembers; i++) {
-        found |= lad_data_rebind(&data->members[i], from, to);
-        if (data->members[i].size) data->reach = lad_interval_hull(data->reach, data->members[i].reach);
-    }
-    return found;
 }
 
 lad_err lad_check_indices(const lad_data *data) {

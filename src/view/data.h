@@ -37,8 +37,7 @@ typedef struct lad_data {
     /* Only if it is on_device: lad_data_open sets the stream, and lad_space_attach the rest of these three. */
     const lad_space *space;
     lad_device_queue queue;
-    bool scattered;                        ///< a join that is partly elsewhere
-    const struct lad_pack_plan *pack_plan; ///< see lad_engine_prepare
+    bool scattered; ///< a join that is partly elsewhere
     size_t nmembers;
     struct lad_data *members;
     union {
@@ -63,9 +62,6 @@ lad_err lad_data_set_span(lad_data *data, void *base, size_t count, lad_node *el
 
 /// Makes `data` describe the same layout, `distance` bytes further on.
 void lad_data_move(lad_data *data, ptrdiff_t distance);
-
-/// Moves the views in `data` that were made from `from`, and returns whether there were any.
-bool lad_data_rebind(lad_data *data, const char *from, const char *to);
 
 static inline bool lad_may_pick(const lad_data *data) { return data->is_list || data->picked != LAD_NO_AXIS; }
 static inline bool lad_has_device_list(const lad_data *data) {

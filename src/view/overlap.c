@@ -93,10 +93,35 @@ static bool views_overlap(const lad_data *a, const lad_data *b) {
 
 /// Whether the data, or any member of it, reaches into this memory.
 static bool lies_in(const lad_data *data, lad_interval memory) {
-    if (!data->size || data->reach.low >= memory.high || memory.low >= data->reach.high) return false;
+    if (!data->size || !lad_intervals_meet(data->reach, memory)) return false;
     bool inside = !data->is_list;
     for (size_t i = 0; data->is_list && i < data->nmembers; i++) inside |= lies_in(&data->members[i], memory);
     return inside;
+}
+
+/// The memory of a pick's index list.
+static lad_interval indices_of(const lad_data *data) {
+    const lad_ints *list = &data->pick;
+    const ptrdiff_t first = (ptrdiff_t)(uintptr_t)list->data, width = (ptrdiff_t)lad_basics[list->basic].size;
+    bool overflow = false;
+    return lad_interval_repeat((lad_interval){first, first + width}, list->count, list->stride, &overflow);
+}
+
+/// As views_overlap, but gaps inside elements and rows that are not picked count as data.
+bool lad_may_touch(const lad_data *data, lad_interval memory) {
+    if (!data->size) return false;
+    for (size_t i = 0; data->is_list && i < data->nmembers; i++)
+        if (lad_may_touch(&data->members[i], memory)) return true;
+    if (data->is_list) return false;
+    if (data->picked != LAD_NO_AXIS && lad_intervals_meet(indices_of(data), memory)) return true;
+    if (!lad_intervals_meet(data->reach, memory)) return false;
+    terms t = {0};
+    const ptrdiff_t width = data->element->span.high - data->element->span.low;
+    add_term(&t, 1, (size_t)(width - 1 + memory.high - memory.low - 1));
+    for (int k = 0; k < data->ndim; k++)
+        add_term(&t, lad_magnitude(data->dim[k].stride), (k == data->picked ? data->rows : data->dim[k].n) - 1);
+    int tries = MOST_TRIES;
+    return solvable(&t, 0, (size_t)(memory.high - 1 - data->reach.low), &tries) || tries <= 0;
 }
 
 bool lad_overlap(const lad_data *a, const lad_data *b) {
@@ -140,12 +165,9 @@ lad_err lad_shield_indices(lad_data *data, const lad_data *out, lad_arena *arena
     if (data->picked == LAD_NO_AXIS || !data->size) return LAD_OK;
 
     lad_ints *list = &data->pick;
-    const ptrdiff_t first = (ptrdiff_t)(uintptr_t)list->data, width = (ptrdiff_t)lad_basics[list->basic].size;
-    bool overflow = false;
-    const lad_interval at = lad_interval_repeat((lad_interval){first, first + width}, list->count, list->stride,
-                                                &overflow),
-                       written = territory(out);
-    if (at.low >= written.high || written.low >= at.high || (out->is_list && !lies_in(out, at))) return LAD_OK;
+    const ptrdiff_t width = (ptrdiff_t)lad_basics[list->basic].size;
+    const lad_interval at = indices_of(data);
+    if (!lad_intervals_meet(at, territory(out)) || (out->is_list && !lies_in(out, at))) return LAD_OK;
 
     LAD_REQUIRE(!list->on_device, LAD_ERR_OVERLAP, "the indices of %s lie within the output, on a device",
                 LAD_NAME(data));

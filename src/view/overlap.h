@@ -9,6 +9,9 @@ bool lad_overlaps_itself(const lad_data *data);
 /// Whether some byte is surely in both. Interleaved views, such as two columns of a grid, share none.
 bool lad_overlap(const lad_data *a, const lad_data *b);
 
+/// Whether moving the data could read or write this memory, which is not empty. This one errs towards yes.
+bool lad_may_touch(const lad_data *data, lad_interval memory);
+
 /// Whether both are the same bytes in the same order.
 bool lad_same_place(const lad_data *a, const lad_data *b);
 

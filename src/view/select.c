@@ -50,6 +50,7 @@ lad_buf lad_parts_at(lad_buf b, lad_buf counts, lad_buf displs) {
 
 lad_buf lad_device(lad_buf b, const lad_device_opts *opts) {
     LAD_OPTIONS(lad_device_opts, o, opts);
+    if (o_error) return lad_bad_buf(o_error, "%s", lad_last_error()->message);
     if (b.flags & LAD_BUF_OBJECT_) return lad_bad_buf(LAD_ERR_BUFFER, LAD_NO_DEVICE_OBJECTS);
     if (claim(&b, LAD_BUF_DEVICE_, "lad_device")) b.stream = o.stream;
     return b;

@@ -1,0 +1,42 @@
+/* Choosing the MPI operation and datatype for a reduction: MPI's own where they are right, else Lading's. */
+#ifndef LAD_BRIDGE_OP_H
+#define LAD_BRIDGE_OP_H
+
+#include "bridge/arithmetic.h"
+#include "bridge/guard.h"
+#include "view/data.h"
+
+#include <lading/reduce.h>
+
+extern MPI_Op lad_mpi_ops[LAD_OP_COUNT];
+
+typedef enum {
+    LAD_NATIVE_WRONG,  ///< MPI lacks it, or errs
+    LAD_NATIVE_SINGLY, ///< it is right for one element at a time
+    LAD_NATIVE_RIGHT,
+} lad_native_support;
+
+/// How MPI's own operation does on a basic type that suits it.
+extern unsigned char lad_native[LAD_OP_COUNT][LAD_BASIC_COUNT];
+
+/// MPI has no arithmetic on MPI_CHAR.
+static inline lad_basic lad_arithmetic_basic(lad_basic basic) {
+    return basic == LAD_CHAR ? lad_basic_with(lad_basics[LAD_CHAR].family, 1) : basic;
+}
+
+lad_err lad_ops_begin(void);
+void lad_ops_end(void);
+
+/// Checks that a predefined operation means something for all of the data.
+lad_err lad_check_op(const lad_op *op, const lad_data *data);
+
+typedef struct {
+    MPI_Op op;
+    MPI_Datatype type; ///< of one packed unit
+    lad_node *unit;
+} lad_reduction;
+
+/// What it makes lives as long as the arena. Ranks with the same element type choose alike.
+lad_err lad_reduction_for(lad_arena *arena, const lad_op *op, const lad_data *data, lad_reduction *out);
+
+#endif

@@ -1,0 +1,88 @@
+/* What Lading keeps for a communicator. */
+#ifndef LAD_CONTEXT_CONTEXT_H
+#define LAD_CONTEXT_CONTEXT_H
+
+#include "base/map.h"
+#include "check/state.h"
+
+/// Tags on the private communicator.
+enum {
+    LAD_SPARSE_TAG, ///< and the next
+    LAD_HALO_TAG = 2,
+    LAD_AGREEMENT_TAG,
+    LAD_UNUSED_TAG, ///< no message has it
+    LAD_FIRST_PLAN_TAG
+};
+
+/// The ranks that this one may share memory with.
+typedef struct {
+    bool known;
+    bool crowded;   ///< the machine has more ranks than cores
+    int population; ///< the communicator's ranks on the machine, whatever LADING_SHARED_RANKS says
+    int size;
+    int *ranks; ///< ascending
+} lad_machine;
+
+/// It lasts while the communicator does, or anything that has retained it.
+typedef struct lad_context {
+    MPI_Comm comm;  ///< MPI_COMM_NULL once the program has freed it
+    int rank, size; ///< on an intercommunicator, the size is the remote group's
+    bool inter;
+    atomic_size_t users;
+    MPI_Errhandler last_handler; ///< of a communicator that was freed, if there is a private one to call it on
+
+    /* Only collective calls change these. */
+    MPI_Comm private_comm; ///< see private.h; MPI_COMM_NULL until it is needed
+    unsigned sparse_round; ///< sparse exchanges so far
+    lad_machine machine;
+
+    pthread_mutex_t lock; ///< for the next two
+    lad_map plan_tags;    ///< those in use
+    int last_plan_tag;
+
+    lad_check_state check; ///< under LADING_CHECK
+} lad_context;
+
+/// A table by handle spares most calls MPI's search for an attribute. A communicator whose slot is taken has none.
+typedef struct {
+    _Alignas(32) _Atomic(MPI_Comm) comm;
+    atomic_uint short_peers; ///< ranks below this may take the short paths: all of them, or under the checks none
+    atomic_bool short_collectives;
+    _Atomic(lad_context *) context;
+} lad_context_slot;
+
+enum { LAD_CONTEXT_BITS = 10 };
+extern lad_context_slot lad_context_slots[1 << LAD_CONTEXT_BITS] __attribute__((visibility("hidden")));
+
+static inline lad_context_slot *lad_slot_for(MPI_Comm comm) {
+    return &lad_context_slots[(uint32_t)(uintptr_t)comm * UINT32_C(0x9E3779B1) >> (32 - LAD_CONTEXT_BITS)];
+}
+
+/// An empty slot holds a zeroed handle, but has no peers and no context.
+static inline bool lad_slot_holds(const lad_context_slot *slot, MPI_Comm comm) {
+    return atomic_load_explicit(&slot->comm, memory_order_acquire) == comm;
+}
+
+lad_err lad_find_context(MPI_Comm comm, lad_context **out);
+
+/// Local. Starts Lading if need be, and refuses a handle that is no communicator.
+static inline lad_err lad_context_of(MPI_Comm comm, lad_context **out) {
+    const lad_context_slot *slot = lad_slot_for(comm);
+    *out = lad_slot_holds(slot, comm) ? atomic_load_explicit(&slot->context, memory_order_relaxed) : NULL;
+    return __builtin_expect(*out != NULL, 1) ? LAD_OK : lad_find_context(comm, out);
+}
+
+lad_context *lad_context_retain(lad_context *context);
+void lad_context_release(lad_context *context);
+
+/// lad_raise, also after the communicator was freed.
+lad_err lad_raise_on_context(lad_err code, const lad_context *context, const char *site, const char *call);
+
+/// Refuses a rank that the communicator lacks. `role` is "destination" or the like.
+static inline lad_err lad_check_rank(const lad_context *context, int rank, const char *role) {
+    LAD_REQUIRE(rank >= 0 && rank < context->size, LAD_ERR_RANK, "the %s is %d, but the ranks are 0 to %d", role, rank,
+                context->size - 1);
+    return LAD_OK;
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* How lad_run hands an operation to a group. */
+#ifndef LAD_EXEC_GROUP_H
+#define LAD_EXEC_GROUP_H
+
+#include "exec/operation.h"
+
+/// Makes sure that lad_group_adopt cannot fail, before anything is posted.
+lad_err lad_group_reserve(lad_group *group);
+
+/// The group finishes the operation, and retires it.
+void lad_group_adopt(lad_group *group, lad_operation *op);
+
+/// Frees the group's own memory if it has no operations.
+void lad_group_trim(lad_group *group);
+
+#endif

@@ -1,0 +1,143 @@
+#include "exec/operand.h"
+
+#include "check/open.h"
+#include "exec/objects.h"
+#include "object/object.h"
+#include "view/fit.h"
+#include "view/overlap.h"
+
+static inline lad_err open_operand(lad_operation *op, lad_operand *operand, const lad_buf *b, int arg, unsigned use) {
+    operand->is_object = use & (LAD_OR_OBJECT | LAD_OR_OBJECTS) && lad_is_object(b);
+    operand->untouched = use & LAD_UNTOUCHED;
+    operand->blocks.n = 0;
+    operand->wire_offset = NULL;
+    const lad_arg name = {op->site, arg};
+    if (!operand->is_object)
+        LAD_TRY(lad_engine_open(&operand->data, b, use, name, &op->arena));
+    else
+        LAD_TRY((use & LAD_WRITE ? lad_open_object_output : lad_open_object_input)(op, operand, b, name,
+                                                                                   use & LAD_OR_OBJECTS));
+    lad_payload_of(&operand->payload, &operand->data, operand->data.size);
+    return op->checks && !operand->untouched ? lad_check_not_being_filled(&operand->data) : LAD_OK;
+}
+
+static lad_err shield_indices(lad_operation *op) {
+    return op->in && op->out ? lad_shield_indices(&op->in->data, &op->out->data, &op->arena) : LAD_OK;
+}
+
+lad_err lad_open_input(lad_operation *op, lad_operand *in, const lad_buf *b, int arg, unsigned use) {
+    LAD_TRY(open_operand(op, in, b, arg, LAD_READ | use));
+    op->in = in;
+    return shield_indices(op);
+}
+
+lad_err lad_open_output(lad_operation *op, lad_operand *out, const lad_buf *b, int arg, unsigned use,
+                        lad_resize_policy resize) {
+    out->resize = resize;
+    out->arrived = 0;
+    LAD_TRY(open_operand(op, out, b, arg, LAD_WRITE | use));
+    op->out = out;
+    return shield_indices(op);
+}
+
+lad_err lad_size_output(lad_operand *operand, size_t block, size_t copies, const char *peers) {
+    lad_data *out = &operand->data;
+    bool overflow = false;
+    const size_t size = operand->arrived = lad_size_mul(block, copies, &overflow);
+    LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "%zu blocks of %zu bytes overflow", copies, block);
+    if (out->vec) return lad_fit_vector(out, size, operand->resize, false);
+    if (size == out->size) return LAD_OK;
+    const bool whole = out->element && out->item && block % out->item == 0;
+    LAD_REQUIRE(peers && whole, LAD_ERR_SIZE, "%s holds %s, but %s arrive", LAD_NAME(out),
+                lad_amount(out, out->size).text, lad_amount(out, size).text);
+    return LAD_FAIL(LAD_ERR_SIZE, "%s holds %s, but %zu %s x %zu need %zu", LAD_NAME(out),
+                    lad_amount(out, out->size).text, copies, peers, block / out->item, size / out->item);
+}
+
+/// The end of the blocks that follow block `first` both in the buffer and on the wire, and so move as one.
+static size_t end_of_run(const lad_operand *operand, size_t first) {
+    const lad_blocks *b = &operand->blocks;
+    const size_t *wire_offset = operand->wire_offset;
+    size_t next = first + 1;
+    while (next < b->n && b->offset[next] == b->offset[next - 1] + b->size[next - 1] &&
+           wire_offset[next] == wire_offset[next - 1] + b->size[next - 1])
+        next++;
+    return next;
+}
+
+/// Gives a staged payload a portion for each run of blocks.
+static lad_err cut_payload(lad_operand *operand, lad_arena *arena) {
+    const lad_blocks *b = &operand->blocks;
+    lad_payload *payload = &operand->payload;
+    size_t runs = 0;
+    for (size_t first = 0; first < b->n; first = end_of_run(operand, first)) runs++;
+    if (runs > 1) LAD_GOT(payload->portions = lad_arena_alloc(arena, runs, sizeof *payload->portions));
+    payload->n = 0;
+    for (size_t first = 0, next; first < b->n; first = next) {
+        next = end_of_run(operand, first);
+        payload->portions[payload->n++] =
+            (lad_portion){&operand->data,
+                          b->offset[first],
+                          b->offset[next - 1] + b->size[next - 1] - b->offset[first],
+                          lad_address(payload->bytes, (ptrdiff_t)operand->wire_offset[first]),
+                          payload->on_device,
+                          NULL};
+    }
+    return LAD_OK;
+}
+
+static lad_err stage(lad_operand *operand, size_t size, unsigned flags, lad_arena *arena) {
+    const lad_blocks *blocks = &operand->blocks;
+    lad_payload_of(&operand->payload, &operand->data, blocks->n ? blocks->total : size);
+    LAD_TRY(lad_payload_place(&operand->payload, flags, arena));
+    if (!blocks->n) return LAD_OK;
+    operand->wire_offset = blocks->offset;
+    if (!operand->payload.staged) return LAD_OK;
+    LAD_GOT(operand->wire_offset = lad_arena_alloc(arena, blocks->n, sizeof(size_t)));
+    for (size_t i = 0, at = 0; i < blocks->n; at += blocks->size[i++]) operand->wire_offset[i] = at;
+    return cut_payload(operand, arena);
+}
+
+lad_err lad_stage_input(lad_operation *op, unsigned flags) {
+    return op->in && !op->in->payload.staged ? stage(op->in, op->in->data.size, flags, &op->arena) : LAD_OK;
+}
+
+lad_err lad_stage_output(lad_operation *op, unsigned flags) {
+    return op->out ? stage(op->out, op->out->arrived, flags, &op->arena) : LAD_OK;
+}
+
+lad_err lad_stage_received(lad_operation *op, char *bytes, size_t *offsets) {
+    lad_operand *out = op->out;
+    out->payload.staged = true;
+    out->payload.bytes = bytes;
+    out->wire_offset = offsets;
+    return cut_payload(out, &op->arena);
+}
+
+void lad_stage_packed(lad_operand *in, char *bytes, bool on_device) {
+    in->payload.n = 0;
+    lad_payload_stage_at(&in->payload, bytes, on_device);
+}
+
+lad_wire_blocks lad_wire_of(const lad_operand *operand, void *unused) {
+    if (!operand) return (lad_wire_blocks){.address = unused};
+    const lad_data *data = &operand->data;
+    return (lad_wire_blocks){operand->payload.bytes, operand->blocks.n, operand->blocks.size,
+                             operand->wire_offset,   data->basic,       data->element ? data->item : 0};
+}
+
+lad_err lad_hand_over(const lad_operation *op) {
+    if (op->in) LAD_TRY(lad_payload_pack(&op->in->payload));
+    return op->out ? lad_payload_expose(&op->out->payload) : LAD_OK;
+}
+
+lad_err lad_deliver(lad_operation *op) {
+    LAD_TRY(lad_posts_result(&op->posts));
+    const lad_operand *out = op->out;
+    if (!out) return LAD_OK;
+    LAD_TRY(lad_payload_unpack(&out->payload));
+    if (out->data.vec) LAD_TRY(lad_commit_vector(&out->data, out->arrived, out->resize));
+    op->status.bytes = out->blocks.n ? out->blocks.total : out->arrived;
+    op->status.count = out->data.item ? op->status.bytes / out->data.item : 0;
+    return out->is_object ? lad_deliver_object(op) : LAD_OK;
+}

@@ -1,0 +1,136 @@
+/* The shared-memory transport, for a transfer that is repeated between ranks of one machine.
+ *
+ * The sender packs straight into the channel, and publishes its progress after each piece, so the receiver
+ * unpacks while it goes on. An area holds the whole payload: a start then never waits for the peer, and the
+ * peer's wait needs nothing more from this rank, which may be blocked in some MPI call by then.
+ *
+ * There are two areas. A round's send is complete once the receiver has consumed the round before, which it
+ * has at the latest when it starts this one. So one area is always free, and a send waits only where
+ * MPI_Issend would. The sender stays with the first area whenever it can, to keep the second out of the cache. */
+#include "transport/channel.h"
+
+#include "base/pool.h"
+#include "context/private.h"
+
+#include <sched.h>
+#include <string.h>
+
+/// The two areas follow it.
+typedef struct lad_channel {
+    _Alignas(LAD_SHARED_ALIGN) _Atomic uint64_t produced; ///< bytes, over all rounds
+    _Atomic unsigned char area[2];                        ///< the one in use, by the round's parity
+    _Alignas(LAD_SHARED_ALIGN) _Atomic uint64_t consumed; ///< rounds
+} channel;
+
+static size_t area_size(const lad_transfer *t) {
+    return (t->payload->size + LAD_SHARED_ALIGN - 1) / LAD_SHARED_ALIGN * LAD_SHARED_ALIGN;
+}
+
+static char *area_of(const lad_transfer *t, size_t area) {
+    return (char *)(t->channel.shared + 1) + area * area_size(t);
+}
+
+void lad_channel_offer(const lad_transfer *send, lad_shared_block *block, lad_shared_address *address) {
+    const lad_machine *machine = &send->context->machine;
+    const size_t size = send->payload->size;
+    if (!size || size > LAD_MAX_SIZE / 4 || lad_payload_has_device(send->payload)) return;
+    if (lad_is_on_machine(machine, send->peer) &&
+        lad_shared_offer(sizeof(channel) + 2 * area_size(send), machine->population, block, address))
+        memset(block->memory, 0, sizeof(channel));
+}
+
+void lad_channel_use(lad_transfer *t, bool receive, const lad_shared_block *block) {
+    t->steps = receive ? &lad_channel_transport.receive : &lad_channel_transport.send;
+    t->channel = (lad_channel_end){.shared = (channel *)(void *)block->memory};
+}
+
+/// The peer may be waiting for other messages of ours, or for this core.
+static lad_err give_way(lad_transfer *t, bool may_block) {
+    // A yield can cost a whole time slice if another program takes the core, so a rank with its own spins first.
+    enum { SPINS_BEFORE_PROBE = 200, SPINS_BEFORE_YIELD = 100000 };
+    if (++t->channel.idle % SPINS_BEFORE_PROBE && may_block) return LAD_OK;
+    // A probe that finds a message returns at once. Only one that does not makes MPI work on its other requests.
+    lad_envelope none;
+    LAD_TRY(lad_probe_message(t->posts->comm, t->posts->rank, LAD_UNUSED_TAG, false, &none));
+    if (t->context->machine.crowded || t->channel.idle >= SPINS_BEFORE_YIELD) sched_yield();
+    return LAD_OK;
+}
+
+static lad_err prepare_send(lad_transfer *t) {
+    const lad_payload *payload = t->payload;
+    LAD_GOT(t->channel.pieces = lad_arena_alloc(t->posts->arena, payload->n, sizeof(size_t)));
+    for (size_t i = 0; i < payload->n; i++)
+        t->channel.pieces[i] = lad_engine_chunk_size(payload->portions[i].data, false);
+    return LAD_OK;
+}
+
+static lad_err begin_round(lad_transfer *t) {
+    t->channel.round++;
+    t->channel.idle = 0;
+    return LAD_OK;
+}
+
+static lad_err start_send(lad_transfer *t) {
+    begin_round(t);
+    channel *shared = t->channel.shared;
+    const uint64_t round = t->channel.round;
+    const bool busy = atomic_load_explicit(&shared->consumed, memory_order_acquire) + 1 < round;
+    const unsigned char area = busy && !atomic_load_explicit(&shared->area[(round - 1) % 2], memory_order_relaxed);
+    atomic_store_explicit(&shared->area[round % 2], area, memory_order_relaxed);
+    t->done = !busy;
+
+    char *to = area_of(t, area);
+    const size_t size = t->payload->size;
+    for (size_t i = 0, done = 0, published = 0; done < size; i++) {
+        const lad_portion *portion = &t->payload->portions[i];
+        const size_t piece = t->channel.pieces[i];
+        for (size_t at = 0, n; at < portion->size; at += n) {
+            n = lad_min_size(piece, portion->size - at);
+            lad_engine_move(portion->data, portion->plan, at, n, to + done, false);
+            done += n;
+            if (done - published < piece / 2 && done < size) continue; // small portions go together
+            atomic_store_explicit(&shared->produced, (round - 1) * size + done, memory_order_release);
+            published = done;
+        }
+    }
+    return LAD_OK;
+}
+
+static lad_err progress_send(lad_transfer *t, bool may_block) {
+    t->done = atomic_load_explicit(&t->channel.shared->consumed, memory_order_acquire) + 1 >= t->channel.round;
+    return t->done ? LAD_OK : give_way(t, may_block);
+}
+
+static lad_err prepare_receive(lad_transfer *t) {
+    t->payload->staged = true;
+    t->payload->on_device = false;
+    return LAD_OK;
+}
+
+static lad_err progress_receive(lad_transfer *t, bool may_block) {
+    const channel *shared = t->channel.shared;
+    const size_t size = t->payload->size, before = t->arrival.size;
+    const uint64_t round = t->channel.round;
+    const uint64_t produced = atomic_load_explicit(&shared->produced, memory_order_acquire) - (round - 1) * size;
+    if (produced == before) return give_way(t, may_block);
+
+    t->arrival.size = produced < size ? (size_t)produced : size; // the sender may be a round ahead
+    t->done = t->arrival.size == size;
+    t->channel.idle = 0;
+    t->payload->bytes = area_of(t, atomic_load_explicit(&shared->area[round % 2], memory_order_relaxed));
+    // A short message is on its way while the engine gets ready.
+    for (size_t at = before; at < lad_min_size(t->arrival.size, before + 2048); at += LAD_CACHE_LINE)
+        __builtin_prefetch(t->payload->bytes + at);
+    return LAD_OK;
+}
+
+/// The owner has unpacked the bytes by now.
+static lad_err finish_receive(lad_transfer *t) {
+    atomic_store_explicit(&t->channel.shared->consumed, t->channel.round, memory_order_release);
+    return LAD_OK;
+}
+
+const lad_transport lad_channel_transport = {
+    .send = {prepare_send, start_send, progress_send},
+    .receive = {prepare_receive, begin_round, progress_receive, finish_receive},
+};

@@ -1,0 +1,136 @@
+/* The MPI transport: a payload is one message, which a plain MPI program can send or receive. */
+#include "transport/message.h"
+
+#include "transport/arrival.h"
+
+static lad_err prepare_wire(lad_transfer *t, bool by_datatype) {
+    lad_payload *payload = t->payload;
+    lad_arena *arena = t->posts->arena;
+    lad_node *held;
+    t->by_datatype = by_datatype;
+    if (by_datatype) return lad_wire_in_place(arena, payload->portions->data, &t->wire, &held);
+    LAD_TRY(lad_payload_place(payload, t->flags, arena));
+    return lad_wire_message(arena, payload->bytes, payload->size, payload->basic, &t->wire);
+}
+
+static lad_err prepare_send(lad_transfer *t) {
+    const lad_data *data = t->payload->portions->data;
+    const bool may_lie = !(t->flags & (LAD_FORCE_COPY | LAD_REPEATED));
+    return prepare_wire(t, may_lie && (lad_prefers_datatype(data) || lad_must_send_datatype(data)));
+}
+
+lad_err lad_post_send(lad_transfer *t) {
+    const lad_wire w = t->wire;
+    const MPI_Comm comm = t->posts->comm;
+    const bool synchronous = t->flags & LAD_SYNCHRONOUS;
+    if (t->flags & LAD_MAY_BLOCK)
+        return LAD_MPI((synchronous ? MPI_Ssend : MPI_Send)(w.address, w.count, w.type, t->peer, t->tag, comm));
+    MPI_Request *request = lad_add_request(t->posts, &t->request);
+    return LAD_MPI((synchronous ? MPI_Issend : MPI_Isend)(w.address, w.count, w.type, t->peer, t->tag, comm, request));
+}
+
+static lad_err start_send(lad_transfer *t) {
+    if (t->by_datatype) return lad_post_send(t);
+    LAD_TRY(t->flags & LAD_PREPACKED ? lad_payload_expose(t->payload) : lad_payload_pack(t->payload));
+    t->wire.address = t->payload->bytes;
+    return lad_post_send(t);
+}
+
+/// Where a failure would be hidden, a probe is also the only way to find a message that is too long.
+static bool probes_first(const lad_transfer *t) {
+    return t->flags & LAD_MAY_BLOCK &&
+           (t->output->vec || t->flags & (LAD_PARTIAL | LAD_ONE_TRY) || t->output->size >= LAD_PROBE_FROM ||
+            (lad_library.hides_errors && lad_library.threaded));
+}
+
+static lad_err prepare_receive(lad_transfer *t) {
+    if (t->flags & LAD_REPEATED) return prepare_wire(t, false);
+    // The kernel is chosen while the message is still on its way.
+    if ((t->flags & (LAD_MAY_BLOCK | LAD_ONE_TRY)) == LAD_MAY_BLOCK && !t->output->vec && !t->output->dense)
+        LAD_TRY(lad_engine_prepare(t->output, true, t->posts->arena, &t->payload->only.plan));
+    if (probes_first(t)) return LAD_OK;
+    LAD_TRY(lad_offer_room(t));
+    return prepare_wire(t, lad_prefers_datatype(t->output));
+}
+
+static lad_err expose(lad_transfer *t) {
+    if (t->by_datatype) return LAD_OK;
+    LAD_TRY(lad_payload_expose(t->payload));
+    t->wire.address = t->payload->bytes;
+    return LAD_OK;
+}
+
+static lad_err probe_and_receive(lad_transfer *t) {
+    lad_match match;
+    LAD_TRY(lad_match_message(t->posts->comm, t->peer, t->tag, !(t->flags & LAD_ONE_TRY), &match));
+    if (!match.envelope.found) return LAD_OK;
+    t->arrival = match.envelope;
+    lad_err err = lad_accept_arrival(t);
+    if (!err) err = prepare_wire(t, lad_prefers_datatype(t->output));
+    if (!err) err = expose(t);
+    return lad_receive_or_drop(&match, err, &t->wire);
+}
+
+lad_err lad_post_receive(lad_transfer *t) {
+    const lad_wire w = t->wire;
+    const MPI_Comm comm = t->posts->comm;
+    t->posted = true;
+    if (t->flags & LAD_MAY_BLOCK) {
+        t->request.code = MPI_SUCCESS;
+        t->request.cancelled = false;
+        const lad_err err = LAD_MPI(MPI_Recv(w.address, w.count, w.type, t->peer, t->tag, comm, &t->request.status));
+        return err ? lad_explain_truncation(t->output, err) : LAD_OK;
+    }
+    LAD_TRY_MPI(MPI_Irecv(w.address, w.count, w.type, t->peer, t->tag, comm, lad_add_request(t->posts, &t->request)));
+    t->request.may_cancel = true;
+    return LAD_OK;
+}
+
+static lad_err start_receive(lad_transfer *t) {
+    if (probes_first(t)) return probe_and_receive(t);
+    LAD_TRY(expose(t));
+    return lad_post_receive(t);
+}
+
+lad_err lad_read_posted(lad_transfer *t) {
+    const lad_request *request = &t->request;
+    int cancelled = 0;
+    if (request->code) return lad_explain_truncation(t->payload->portions->data, lad_request_result(request));
+    if (request->cancelled) LAD_TRY_MPI(MPI_Test_cancelled(&request->status, &cancelled));
+    return cancelled ? LAD_ERR_CANCELLED : lad_read_envelope(&request->status, &t->arrival);
+}
+
+/// A plan unpacks each stream as soon as it is there, so it needs to know.
+static lad_err progress_receive(lad_transfer *t, bool may_block) {
+    if (!(t->flags & LAD_REPEATED)) {
+        t->done = true;
+        return LAD_OK;
+    }
+    t->done = lad_complete_request(&t->request, may_block);
+    return t->done && !t->request.code ? lad_read_envelope(&t->request.status, &t->arrival) : LAD_OK;
+}
+
+/// Only a halo without a plan can find a size that was not agreed on.
+static lad_err finish_repeated(const lad_transfer *t) {
+    const lad_payload *payload = t->payload;
+    const lad_err err = lad_request_result(&t->request);
+    if (err ? err != LAD_ERR_TRUNCATE : t->arrival.size == payload->size) return err;
+    if (!err) lad_set_mpi_code(0);
+    return lad_reword_error(LAD_ERR_SIZE, "%s expects %zu bytes from rank %d, which sent %s",
+                            LAD_NAME(payload->portions->data), payload->size, t->peer, err ? "more" : "fewer");
+}
+
+static lad_err finish_receive(lad_transfer *t) {
+    if (t->flags & LAD_REPEATED) return finish_repeated(t);
+    if (!t->posted) return LAD_OK;
+    LAD_TRY(lad_read_posted(t));
+    return lad_accept_arrival(t);
+}
+
+static lad_err probe(lad_transfer *t) { return lad_probe_message(t->posts->comm, t->peer, t->tag, true, &t->arrival); }
+
+const lad_transport lad_mpi_transport = {
+    .send = {prepare_send, start_send},
+    .receive = {prepare_receive, start_receive, progress_receive, finish_receive},
+    .probe = {.start = probe},
+};
