@@ -8,6 +8,16 @@ function(lading_program name library)
   target_link_libraries(${name} PRIVATE lading::${library} m)
 endfunction()
 
+# The same, with the checks and the runner of tests/support. It needs no main.
+function(lading_test_program name library)
+  add_executable(${name} ${ARGN})
+  lading_compile_as_user(${name})
+  if(library MATCHES "^lading")
+    target_link_libraries(${name} PRIVATE test-support-mpi)
+  endif()
+  target_link_libraries(${name} PRIVATE test-support lading::${library} m)
+endfunction()
+
 # Sources that several programs link, compiled once.
 function(lading_objects name)
   add_library(${name} OBJECT ${ARGN})
@@ -36,4 +46,11 @@ function(lading_mpi_test name program)
       set_tests_properties(${name}.${ranks} PROPERTIES PASS_REGULAR_EXPRESSION "${test_MATCHES}")
     endif()
   endforeach()
+endfunction()
+
+# lading_fatal_test(name program ranks message ARGS case [ENV NAME=value ...])
+# The case must end the job with this message, a regular expression.
+function(lading_fatal_test name program ranks message)
+  lading_mpi_test(${name} ${program} RANKS ${ranks} MATCHES "${message}" ${ARGN})
+  set_tests_properties(${name}.${ranks} PROPERTIES FAIL_REGULAR_EXPRESSION "the job went on;: FAILED ")
 endfunction()

@@ -31,8 +31,7 @@ static long things_alive(void) {
 static void sweep(const char *name, void (*attempt)(const void *), const void *what) {
     doomed = 1;
     for (int restarts = 0; CHECK(restarts < 40);) {
-        (void)snprintf(check_context, sizeof check_context, "rank %d, %s, allocation %ld%s:", rank, name, doomed,
-                       for_good ? " and all after it" : "");
+        check_context("%s, allocation %ld%s", name, doomed, for_good ? " and all after it" : "");
         const long before = things_alive();
         attempt(what);
         const bool has_kept = on_any_rank(things_alive() != before);
@@ -116,8 +115,8 @@ static void sweep_set_up(void) {
     }
 }
 
-int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+int main(void) {
+    job_begin(MPI_THREAD_SINGLE);
     fill_inputs();
     if (size == 1)
         sweep_scenarios();
@@ -125,5 +124,6 @@ int main(int argc, char **argv) {
         sweep_set_up();
     CHECK(allocations_failed > 0);
     printf("rank %d: %ld allocations failed\n", rank, allocations_failed);
-    return job_end();
+    job_end();
+    return tests_status();
 }

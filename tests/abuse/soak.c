@@ -70,7 +70,7 @@ static void check_flat(const char *name, void (*step)(void), long steps) {
 
 int main(int argc, char **argv) {
     if (argc != 3) return 2;
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+    job_begin(MPI_THREAD_SINGLE);
     fill_inputs();
     scene_open(&stage, comm);
     for (size_t i = 0; scenario_at(i); i++) play_well(scenario_at(i));

@@ -1,6 +1,6 @@
 # A catalogue of wrong programs, each with the way it is caught. catalogue.h explains an entry, and main.c the arguments.
 
-lading_program(test-check lading main.c local.c messages.c legal.c buffers.c collectives.c hangs.c leftovers.c)
+lading_test_program(test-check lading main.c local.c messages.c legal.c buffers.c collectives.c hangs.c leftovers.c)
 
 set(on LADING_CHECK=1 LADING_TIMEOUT=100)
 lading_mpi_test(check.off test-check RANKS 2 ARGS each local.c legal.c ENV LADING_CHECK=0)

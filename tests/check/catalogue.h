@@ -2,10 +2,10 @@
 #ifndef TESTS_CHECK_CATALOGUE_H
 #define TESTS_CHECK_CATALOGUE_H
 
-#include <lading.h>
+#include "support/job.h"
 
-extern MPI_Comm comm;  ///< new for each program, with MPI_ERRORS_RETURN
-extern int rank, last; ///< `last` is the highest rank
+/* `comm` is new for each program. */
+extern int last; ///< the highest rank
 
 typedef struct {
     int id;

@@ -6,12 +6,11 @@
  *   test-check MPI_Finalize NAME    the same between MPI_Init and MPI_Finalize
  *   test-check fatal NAME           one program with the default error handler */
 #include "catalogue.h"
-#include "support/check.h"
+#include "support/job.h"
 
 #include <fnmatch.h>
 
-MPI_Comm comm;
-int rank, last, marked_lines[2];
+int last, marked_lines[2];
 int ints[100], more_ints[100];
 float floats[100];
 lad_group pending;
@@ -60,8 +59,7 @@ static void take_maximum(int *values, int n) {
 
 /// The communicator is never freed: a wrong program may leave traffic on it, which its successor would inherit.
 static lad_err run(const program *p, bool after_good_call) {
-    snprintf(check_context, sizeof check_context, "%s%s, rank %d of %d:", p->name,
-             after_good_call ? " after a good collective" : "", rank, last + 1);
+    check_context("%s%s, rank %d of %d", p->name, after_good_call ? " after a good collective" : "", rank, last + 1);
     marked_lines[0] = marked_lines[1] = 0;
     MPI_Comm_dup(MPI_COMM_WORLD, &comm);
     if (after_good_call) CHECK_OK(lad_barrier(comm));

@@ -4,7 +4,7 @@ target_link_libraries(collective-store PRIVATE lading::lading)
 set_target_properties(collective-store PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
 
 foreach(topic exchanges reductions operations cases refusals rounds large)
-  lading_program(collective-${topic} lading ${topic}.c)
+  lading_test_program(collective-${topic} lading ${topic}.c)
 endforeach()
 
 # MPICH spins while it waits, so only Open MPI can run far more ranks than there are cores.

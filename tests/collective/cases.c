@@ -192,8 +192,8 @@ static void test_shuffles_leave_user_messages_alone(void) {
     CHECK(got == previous);
 }
 
-int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+int main(void) {
+    job_begin(MPI_THREAD_SINGLE);
     if (size > MOST_RANKS) MPI_Abort(comm, 1);
     on_first(3, test_allgatherv_with_an_empty_rank);
     on_first(2, test_displacements_grow_a_vector);
@@ -208,5 +208,6 @@ int main(int argc, char **argv) {
     test_an_operation_must_suit_every_member_of_a_join();
     shuffle_round_after_round(false);
     test_shuffles_leave_user_messages_alone();
-    return job_end();
+    job_end();
+    return tests_status();
 }

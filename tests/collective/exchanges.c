@@ -202,10 +202,11 @@ static lad_err start(trial *t) {
 }
 
 int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+    job_begin(MPI_THREAD_SINGLE);
     if (size > MOST_RANKS) MPI_Abort(comm, 1);
     make_topologies();
     run_trials(argc, argv, 3000, start);
     free_topologies();
-    return job_end();
+    job_end();
+    return tests_status();
 }

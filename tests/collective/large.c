@@ -226,7 +226,7 @@ static void run(const char *name, void (*test)(void)) {
 #define RUN(name) run(#name, test_##name)
 
 int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+    job_begin(MPI_THREAD_SINGLE);
     if (size != 2) MPI_Abort(comm, 1);
     other = 1 - rank;
     n = ((size_t)1 << (argc > 1 ? strtoul(argv[1], NULL, 10) : 31)) + 3 * ROW;
@@ -254,5 +254,6 @@ int main(int argc, char **argv) {
     RUN(reduce_scatter);
     RUN(one_sided);
     CHECK(!skip_to);
-    return job_end();
+    job_end();
+    return tests_status();
 }

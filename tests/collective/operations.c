@@ -283,8 +283,8 @@ static void test_commutative_user_operation(void) {
     CHECK_FAILS(lad_allreduce(comm, &other, &other, common_divisor), LAD_ERR_OP, "common_divisor takes unsigned");
 }
 
-int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+int main(void) {
+    job_begin(MPI_THREAD_SINGLE);
     for (size_t i = 0; i < sizeof models / sizeof *models; i++) test_type(&models[i]);
     test_unsigned_extremes();
     test_narrow_sums_wrap();
@@ -293,5 +293,6 @@ int main(int argc, char **argv) {
     test_locations();
     test_identities_at_the_ends_of_the_range();
     test_commutative_user_operation();
-    return job_end();
+    job_end();
+    return tests_status();
 }

@@ -160,8 +160,8 @@ static void test_late_refusals_take_part(void) {
     check_late_refusal(lad_bcastv(comm, b), LAD_ERR_SIZE, "50000 int arrive");
 }
 
-int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+int main(void) {
+    job_begin(MPI_THREAD_SINGLE);
     if (size != RANKS) MPI_Abort(comm, 1);
     MPI_Cart_create(comm, 1, &size, (const int[]){true}, 0, &ring);
     reset_outputs();
@@ -177,5 +177,6 @@ int main(int argc, char **argv) {
     test_late_refusals_take_part();
     lad_vec_free(&vec);
     MPI_Comm_free(&ring);
-    return job_end();
+    job_end();
+    return tests_status();
 }

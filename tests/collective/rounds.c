@@ -55,9 +55,10 @@ static void exchange_all(void) {
     for (size_t i = 0; i < sizeof used / sizeof *used; i++) lad_vec_free(used[i]);
 }
 
-int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+int main(void) {
+    job_begin(MPI_THREAD_SINGLE);
     for (longest = 0; CHECK(size <= MOST_RANKS) && longest <= LONGEST; longest += longest < SHORT - 8 ? 8 : 1)
         exchange_all();
-    return job_end();
+    job_end();
+    return tests_status();
 }

@@ -51,8 +51,8 @@ static uint32_t hash(size_t a, size_t b, size_t c) {
 static lad_buf rubbish(void) { return lad_raw(NULL, -1, NULL); }
 
 static void name_trial(const trial *t) {
-    (void)snprintf(check_context, sizeof check_context, "rank %d of %d, trial %zu: %s of %s, %s, root %d:", rank, size,
-                   t->number, t->call, t->e->name, t->group ? "background" : "now", t->root);
+    check_context("rank %d of %d, trial %zu: %s of %s, %s, root %d", rank, size, t->number, t->call, t->e->name,
+                  t->group ? "background" : "now", t->root);
 }
 
 static division draw_parts(trial *t) { return one_in(&t->own, 2) ? PARTS : PARTS_AT; }

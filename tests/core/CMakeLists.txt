@@ -8,7 +8,7 @@ endfunction()
 
 set(topics structs constructors inspection vectors forms refusals copy portable large)
 foreach(program ${topics} kernels settings sample)
-  lading_program(core-${program} core ${program}.c)
+  lading_test_program(core-${program} core ${program}.c)
 endforeach()
 target_sources(core-structs PRIVATE elsewhere.c)
 target_sources(core-copy PRIVATE views.c)

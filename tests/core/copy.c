@@ -7,7 +7,7 @@ static void test_random_views(void) {
     static unsigned char memory[2 * MOST_SPAN], expected[2 * MOST_SPAN];
     for (size_t number = 0; number < 1500; number++) {
         uint64_t seed = number;
-        (void)snprintf(check_context, sizeof check_context, "seed %zu", number);
+        check_context("seed %zu", number);
         draw_view(&seed, &from, true);
         to.element = from.element;
         to.ndim = from.ndim;
@@ -23,7 +23,6 @@ static void test_random_views(void) {
         CHECK_OK(lad_copy(view_at(&from, memory + source), view_at(&to, memory + target)));
         CHECK(same_bytes(memory, expected, size));
     }
-    check_context[0] = '\0';
 }
 
 static void test_in_place(void) {

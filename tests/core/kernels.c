@@ -118,15 +118,15 @@ int main(int argc, char **argv) {
         uint64_t seed = number;
         draw_view(&seed, &v, true);
         const char *name = lad_kernel_name(view_at(&v, user_memory.begin));
-        (void)snprintf(check_context, sizeof check_context, "seed %zu, %s:", number, name ? name : "a bad view");
+        check_context("seed %zu, %s", number, name ? name : "a bad view");
         for (size_t k = 0; name && k < LENGTH(kernels); k++) kernels[k].views += strcmp(name, kernels[k].name) == 0;
         check_view(&v, false, &seed);
         if (!v.repeats) check_view(&v, true, &seed);
     }
     for (const tally *t = kernels; t < kernels + LENGTH(kernels); t++) {
-        (void)snprintf(check_context, sizeof check_context, "%s took %zu of %zu views", t->name, t->views, views);
+        printf("%s took %zu of %zu views\n", t->name, t->views, views);
+        check_context("%s", t->name);
         CHECK(t->allowed ? t->views > views / 50 : t->views == 0);
-        puts(check_context);
     }
     return check_failures != 0;
 }

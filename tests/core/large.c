@@ -36,8 +36,7 @@ static size_t follow(const shape *s, size_t start) {
 }
 
 static void check_shape(shape s) {
-    (void)snprintf(check_context, sizeof check_context, "%zu x %zu bodies of %zu + %zu, %td apart:", s.rows, s.cols,
-                   s.first, s.second, s.stride);
+    check_context("%zu x %zu bodies of %zu + %zu, %td apart", s.rows, s.cols, s.first, s.second, s.stride);
     const size_t reach = (s.rows - 1) * (size_t)s.row_stride + (s.cols - 1) * (size_t)labs(s.stride),
                  span = reach + s.first + s.second + 64;
     const size_t start = 3 + (s.stride < 0 ? reach : 0), size = s.rows * s.cols * (s.first + s.second);

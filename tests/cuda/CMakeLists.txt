@@ -8,7 +8,7 @@ function(cuda_test name)
   set_tests_properties(cuda.${name} PROPERTIES LABELS cuda TIMEOUT 300 SKIP_RETURN_CODE 77)
 endfunction()
 
-lading_program(cuda-gpu cuda main.c gpu.c)
+lading_test_program(cuda-gpu cuda main.c gpu.c)
 target_link_libraries(cuda-gpu PRIVATE device-cases)
 cuda_test(gpu cuda-gpu 1000)
 
@@ -21,7 +21,7 @@ target_include_directories(cuda-mock SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 
 # It gets the library's own object for space.c, and neither the kernel nor the real runtime.
 function(mocked_program name library)
-  lading_program(${name} ${library}_static ${ARGN} $<FILTER:$<TARGET_OBJECTS:lading-cuda>,INCLUDE,space[.]c>)
+  lading_test_program(${name} ${library}_static ${ARGN} $<FILTER:$<TARGET_OBJECTS:lading-cuda>,INCLUDE,space[.]c>)
   add_dependencies(${name} lading-cuda)
   target_link_libraries(${name} PRIVATE cuda-mock device-simulator)
 endfunction()

@@ -4,7 +4,7 @@ lading_objects(device-cases layouts.c refusals.c ../core/views.c)
 lading_objects(device-simulator simulator.c)
 target_include_directories(device-simulator PUBLIC ${PROJECT_SOURCE_DIR}/src)
 
-lading_program(device-local core local.c simulated.c space.c)
+lading_test_program(device-local core local.c simulated.c space.c)
 target_link_libraries(device-local PRIVATE device-simulator device-cases)
 add_test(NAME device.local COMMAND device-local 100)
 set_tests_properties(device.local PROPERTIES TIMEOUT 300 ENVIRONMENT LADING_KERNEL=reference)
@@ -14,7 +14,7 @@ if(NOT LADING_MPI)
 endif()
 
 # Each run tries both answers of MPI, or the one that LADING_GPU_AWARE contradicts.
-lading_program(device-job lading job.c spy.c space.c)
+lading_test_program(device-job lading job.c spy.c space.c)
 target_link_libraries(device-job PRIVATE device-simulator)
 set_source_files_properties(job.c PROPERTIES COMPILE_OPTIONS -O0) # it takes longer to optimise than to run
 lading_mpi_test(device.asked device-job RANKS 2 ARGS messages collectives reductions plans faults ENV LADING_GPU_AWARE=auto)

@@ -85,7 +85,7 @@ static void test_explanations(int *there) {
 }
 
 static void test_faults(void) {
-    (void)snprintf(check_context, sizeof check_context, "%s, rank %d", aware ? "GPU-aware" : "staged", rank);
+    check_context("%s, rank %d", aware ? "GPU-aware" : "staged", rank);
     int *there = gpu_allocate(0, ROOM * sizeof *there);
     test_refused_forms(there);
     test_refused_windows(there);

@@ -25,7 +25,7 @@ static bool run_topic(const char *name) {
 }
 
 int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+    job_begin(MPI_THREAD_SINGLE);
     if (size != 2 && size != MOST_RANKS) MPI_Abort(comm, EXIT_FAILURE);
     gpu_start();
     last = size - 1;
@@ -40,6 +40,7 @@ int main(int argc, char **argv) {
         for (int i = 1; i < argc; i++) CHECK(run_topic(argv[i]));
     }
     MPI_Comm_free(&torus);
-    const int status = job_end();
+    job_end();
+    const int status = tests_status();
     return !CHECK(sim.live == 0) || status; // MPI_Finalize frees the staging
 }

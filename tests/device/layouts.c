@@ -10,7 +10,7 @@ static uint64_t seed;
 
 static void begin(const char *kind, int round) {
     seed = (uint64_t)round << 8 | (unsigned char)*kind;
-    (void)snprintf(check_context, sizeof check_context, "%s %d", kind, round);
+    check_context("%s %d", kind, round);
 }
 
 static lad_device_queue draw_queue(void) {

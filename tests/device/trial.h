@@ -71,8 +71,7 @@ static void run_trial(const char *name, void (*trial)(void), unsigned traits) {
     uint64_t seed = (uint64_t)rank;
     bool changed = false;
     for (now = scenes; now < scenes + sizeof scenes / sizeof *scenes; now++) {
-        (void)snprintf(check_context, sizeof check_context, "%s, %s, %s, rank %d of %d", name, now->name,
-                       aware ? "GPU-aware" : "staged", rank, size);
+        check_context("%s, %s, %s, rank %d of %d", name, now->name, aware ? "GPU-aware" : "staged", rank, size);
         const bool goes = !now->odd_ranks_stay || rank % 2 == 0;
         source = twin_make(goes && now->in ? gpu_queue(0, now->stream ? 1 : 0) : ON_HOST, sizeof before, &seed);
         target = twin_make(goes && now->out ? gpu_queue(now->device, now->stream) : ON_HOST, sizeof before, &seed);

@@ -157,8 +157,8 @@ static void test_another_type(void) {
     CHECK(all[0].id == 0);
 }
 
-int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_MULTIPLE);
+int main(void) {
+    job_begin(MPI_THREAD_MULTIPLE);
     test_refusals();
     test_another_type();
     for (lad_object_format format = LAD_BINARY; format <= (HAVE_JSON ? LAD_JSON : LAD_BINARY); format++) {
@@ -170,5 +170,6 @@ int main(int argc, char **argv) {
         test_gathers(format, root);
         test_scatter(format, root);
     }
-    return job_end();
+    job_end();
+    return tests_status();
 }

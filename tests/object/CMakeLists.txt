@@ -1,10 +1,10 @@
-lading_program(test-object core main.c)
+lading_test_program(test-object core main.c)
 add_test(NAME object COMMAND test-object ${CMAKE_CURRENT_SOURCE_DIR}/golden)
 set(programs test-object)
 
 # It replaces malloc, which the static programs of a cross build cannot.
 if(NOT CMAKE_CROSSCOMPILING)
-  lading_program(test-object-memory core memory.c)
+  lading_test_program(test-object-memory core memory.c)
   add_test(NAME object.memory COMMAND test-object-memory)
   set_tests_properties(object.memory PROPERTIES SKIP_RETURN_CODE 77)
   list(APPEND programs test-object-memory)

@@ -43,9 +43,8 @@ static void damage(uint64_t seed, lad_object_format format) {
 static void test_corruption(void) {
     for (lad_object_format format = LAD_BINARY; format <= LAST_FORMAT; format++) {
         for (uint64_t seed = 0; seed < (format == LAD_JSON ? 3 : 12); seed++) {
-            (void)snprintf(check_context, sizeof check_context, "seed %d, format %d", (int)seed, (int)format);
+            check_context("seed %d, format %d", (int)seed, (int)format);
             damage(seed, format);
         }
     }
-    check_context[0] = '\0';
 }

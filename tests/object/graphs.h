@@ -29,7 +29,7 @@ static bool round_trip(lad_buf from, lad_buf to) {
 
 static void test_random_atlases(lad_object_format format) {
     for (uint64_t seed = 0; seed < 300; seed++) {
-        (void)snprintf(check_context, sizeof check_context, "seed %d, format %d", (int)seed, (int)format);
+        check_context("seed %d, format %d", (int)seed, (int)format);
         atlas a, b = {.cache = &bytes};
         random_atlas(seed, &a);
         if (round_trip(lad_object(&a, .format = format, .pretty = seed % 2), lad_object(&b)))
@@ -40,7 +40,6 @@ static void test_random_atlases(lad_object_format format) {
         CHECK(b.cache == &bytes && b.nx == a.nx);
         CHECK_OK(lad_drop(&b));
     }
-    check_context[0] = '\0';
 }
 
 static void test_flat_roots(lad_object_format format) {

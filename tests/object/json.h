@@ -132,13 +132,14 @@ static void test_refused_texts(void) {
         {"\xFF\xFE{", LAD_ERR_FORMAT, "UTF-16"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        (void)snprintf(check_context, sizeof check_context, "%s", cases[i].text);
-        for (char *c = check_context; (c = strchr(c, '\''));) *c = '"';
+        char text[256];
+        (void)snprintf(text, sizeof text, "%s", cases[i].text);
+        for (char *c = text; (c = strchr(c, '\''));) *c = '"';
+        check_context("%s", text);
         atlas a = {.nx = 9};
-        CHECK_FAILS(READ(check_context, &a, .allow_missing = true), cases[i].code, cases[i].words);
+        CHECK_FAILS(READ(text, &a, .allow_missing = true), cases[i].code, cases[i].words);
         CHECK(a.nx == 9);
     }
-    check_context[0] = '\0';
 }
 
 static void test_nesting_limit(void) {

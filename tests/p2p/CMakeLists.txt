@@ -3,7 +3,7 @@ set(window_topics windows accumulate)
 set(topics ${message_topics} ${window_topics} errors)
 list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE sources)
 
-lading_program(test-p2p lading main.c ${sources})
+lading_test_program(test-p2p lading ${sources} lifetime.c)
 lading_mpi_test(p2p test-p2p RANKS 1 2 3 4 ARGS ${message_topics} errors)
 # Without plain receivers, which on MPICH 4 cannot take large packed structs.
 lading_mpi_test(p2p.pack test-p2p RANKS 2 ARGS forms messages vectors groups ENV LADING_TRANSFER=pack)
@@ -12,26 +12,27 @@ lading_mpi_test(p2p.count-limit test-p2p RANKS 1 2 ARGS ${message_topics} ENV LA
 lading_mpi_test(p2p.windows test-p2p RANKS 1 2 3 4 ARGS ${window_topics})
 lading_mpi_test(p2p.windows.count-limit test-p2p RANKS 2 ARGS ${window_topics} ENV LADING_COUNT_LIMIT=16)
 
-lading_program(test-p2p-threads lading threads.c)
+lading_test_program(test-p2p-threads lading threads.c)
 target_link_libraries(test-p2p-threads PRIVATE Threads::Threads)
 lading_mpi_test(p2p.threads test-p2p-threads RANKS 1 2 3 4)
 lading_mpi_test(p2p.threads.datatype test-p2p-threads RANKS 1 ENV LADING_TRANSFER=datatype)
 
-lading_program(test-p2p-lifetime lading lifetime.c)
-lading_mpi_test(p2p.own-init test-p2p-lifetime RANKS 2 ARGS own-init)
-lading_mpi_test(p2p.own-handler test-p2p-lifetime RANKS 1 ARGS own-handler)
-lading_mpi_test(p2p.different-settings test-p2p-lifetime RANKS 2 ARGS different-settings)
+lading_mpi_test(p2p.own-init test-p2p RANKS 2 ARGS own_init)
+lading_mpi_test(p2p.own-handler test-p2p RANKS 1 ARGS own_handler)
+lading_mpi_test(p2p.different-settings test-p2p RANKS 2 ARGS different_settings)
 
-# The case must print this message and end the job.
-function(fatal_test case ranks message)
-  lading_mpi_test(p2p.fatal.${case} test-p2p-lifetime RANKS ${ranks} ARGS ${case} MATCHES "${message}")
-  set_tests_properties(p2p.fatal.${case}.${ranks} PROPERTIES FAIL_REGULAR_EXPRESSION "the job went on")
-endfunction()
 set(line "lifetime.c:[0-9]+:")
-fatal_test(bad-rank 2 "${line} lad_send on rank 1: the destination is 2, but the ranks are 0 to 1")
-fatal_test(too-long 2 "${line} lad_recv on rank 1: 'two' (has room for|holds) 2 int")
-fatal_test(too-long-in-group 1 "${line} lad_recv on rank 0: 'two' (has room for|holds) 2 int")
-fatal_test(null-comm 1 "${line} lad_barrier on rank 0: the communicator is MPI_COMM_NULL")
-fatal_test(outside-window 1 "${line} lad_put on rank 0: 3 int from element 0 do not fit rank 0's window of 2")
-fatal_test(plain-mpi 1 "an MPI call outside Lading: MPI says")
-fatal_test(after-finalize 1 "${line} lad_send: MPI has been finalized")
+lading_fatal_test(p2p.fatal.bad-rank test-p2p 2
+  "${line} lad_send on rank 1: the destination is 2, but the ranks are 0 to 1" ARGS bad_rank)
+lading_fatal_test(p2p.fatal.too-long test-p2p 2
+  "${line} lad_recv on rank 1: 'two' (has room for|holds) 2 int" ARGS lifetime.too_long)
+lading_fatal_test(p2p.fatal.too-long-in-group test-p2p 1
+  "${line} lad_recv on rank 0: 'two' (has room for|holds) 2 int" ARGS too_long_in_group)
+lading_fatal_test(p2p.fatal.null-comm test-p2p 1
+  "${line} lad_barrier on rank 0: the communicator is MPI_COMM_NULL" ARGS null_comm)
+lading_fatal_test(p2p.fatal.outside-window test-p2p 1
+  "${line} lad_put on rank 0: 3 int from element 0 do not fit rank 0's window of 2" ARGS outside_window)
+lading_fatal_test(p2p.fatal.plain-mpi test-p2p 1
+  "an MPI call outside Lading: MPI says" ARGS plain_mpi)
+lading_fatal_test(p2p.fatal.after-finalize test-p2p 1
+  "${line} lad_send: MPI has been finalized" ARGS after_finalize)

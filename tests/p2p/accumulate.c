@@ -81,7 +81,7 @@ static void every_operation_on(const number *n) {
 
     open_window(window);
     for (int op = 0; op < OPS; op++) {
-        (void)snprintf(check_context, sizeof check_context, "rank %d, %s on %s", rank, ops[op]->name, n->type->name);
+        check_context("%s on %s", ops[op]->name, n->type->name);
         const int at = op * 3 * N;
         const lad_err err = lad_accumulate(win, in, next, at, ops[op]);
         CHECK(suits(op, n->family) ? !err || (may_refuse(op, n) && err == LAD_ERR_UNSUPPORTED) : err == LAD_ERR_OP);
@@ -90,7 +90,7 @@ static void every_operation_on(const number *n) {
     }
     close_window();
 
-    (void)snprintf(check_context, sizeof check_context, "rank %d", rank);
+    check_context("the results");
     for (size_t i = 0; i < (size_t)OPS * 3 * N; i++) {
         const int op = (int)(i / N / 3);
         const size_t k = i % (3 * (size_t)N);
@@ -101,14 +101,14 @@ static void every_operation_on(const number *n) {
     }
 }
 
-static void every_operation(void) {
+TEST(every_operation) {
 #define ENTRY(name, T, family) {lad_type_of(T), family, store_##name, holds_##name},
     const number numbers[] = {NUMBERS(ENTRY)};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i += messages_are_slow() ? 6 : 1)
         every_operation_on(&numbers[i]);
 }
 
-static void fields_from_all_ranks(void) {
+TEST(fields_from_all_ranks) {
     phasor cells[3] = {{0}};
     const phasor mine[] = {{100, rank}, {-1, (double complex)I}};
     open_window(lad_buf_of(cells));
@@ -129,7 +129,7 @@ typedef struct {
 } located;
 LAD_STRUCT(located, value, index);
 
-static void locations(void) {
+TEST(locations) {
     located cells[4] = {{1, 99}, {1, 99}, {-1, 99}, {-1, 99}};
     const located mine[] = {{-rank, rank}, {0, rank}};
     open_window(lad_buf_of(cells));
@@ -150,7 +150,7 @@ LAD_STRUCT(far_located, value, index);
 static void keep_right(far_located *left, const far_located *right) { *left = *right; }
 LAD_OP(last_one, far_located, keep_right);
 
-static void beyond_mpi(void) {
+TEST(beyond_mpi) {
     far_located cell = {5, 5};
     const far_located mine = {1, 1};
     open_window(lad_buf_of(&cell));
@@ -172,7 +172,7 @@ typedef struct {
 LAD_STRUCT(tally, small, vast, bits);
 
 /// MPI has no such numbers. So no operation takes them, nor the rest of a struct with one; but they can be moved.
-static void integers_of_128_bits(void) {
+TEST(integers_of_128_bits) {
     const tally mine = {1, -((__int128_t)rank << 100) - 1, (__uint128_t)1 << 127};
     tally cells[2] = {{7, 7, 7}};
     open_window(lad_buf_of(cells));
@@ -189,10 +189,4 @@ static void integers_of_128_bits(void) {
     CHECK(cells[0].small == 8 && cells[0].vast == 7 && cells[0].bits == 7);
     CHECK(cells[1].vast == -((__int128_t)prev << 100) - 1 && cells[1].bits == mine.bits);
 }
-#else
-static void integers_of_128_bits(void) {}
 #endif
-
-int test_accumulate(MPI_Comm all) {
-    return RUN_CASES(all, every_operation, fields_from_all_ranks, locations, beyond_mpi, integers_of_128_bits);
-}

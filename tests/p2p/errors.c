@@ -1,7 +1,7 @@
 /* Errors that come back: their messages, and the calls to a user's error handler. */
 #include "ring.h"
 
-static void message_names_the_call(void) {
+TEST(message_names_the_call) {
     static const double three[3];
     double five[5];
     char expected[200];
@@ -18,7 +18,7 @@ static void message_names_the_call(void) {
     CHECK(strncmp(last->message, expected, strlen(expected)) == 0);
 }
 
-static void background_error_names_the_posting_line(void) {
+TEST(background_error_names_the_posting_line) {
     int pair[2];
     const int line = __LINE__ + 1;
     CHECK_OK(lad_recv(comm, lad_span(pair, 2), prev, .async = &sends));
@@ -27,7 +27,7 @@ static void background_error_names_the_posting_line(void) {
     CHECK(lad_last_error()->line == line);
 }
 
-static void bad_arguments(void) {
+TEST(bad_arguments) {
     int a[4] = {1, 2, 3, 4}, *nowhere = NULL;
     const lad_buf constant = lad_value(1);
     lad_status status;
@@ -72,8 +72,7 @@ static void count_errors_on(MPI_Comm c) {
 static bool handled_once(lad_err got, lad_err expected) {
     const int calls = handled;
     handled = 0;
-    (void)snprintf(check_context, sizeof check_context, "rank %d: code %d, %d calls with class %d", rank, got, calls,
-                   handled_class);
+    check_context("code %d, %d calls with class %d", got, calls, handled_class);
     return got == expected && calls == 1 && handled_class == lad_error_class(expected);
 }
 
@@ -94,7 +93,7 @@ static bool mpi_handled_once(lad_err got, lad_err expected) {
     return once && (got || !mpi_keeps_the_code());
 }
 
-static void handler_runs_once(void) {
+TEST(handler_runs_once) {
     static const int three[3];
     int two[2], four[4];
     count_errors_on(comm);
@@ -118,7 +117,7 @@ static void handler_runs_once(void) {
 }
 
 /// Plain arrays go to MPI with only the world's size checked.
-static void rank_outside_a_small_communicator(void) {
+TEST(rank_outside_a_small_communicator) {
     MPI_Comm alone;
     int value = 0;
     MPI_Comm_dup(MPI_COMM_SELF, &alone);
@@ -128,7 +127,7 @@ static void rank_outside_a_small_communicator(void) {
     MPI_Comm_free(&alone);
 }
 
-static void window_handler_runs_once(void) {
+TEST(window_handler_runs_once) {
     int *cell;
     MPI_Win win;
     MPI_Errhandler handler;
@@ -146,7 +145,7 @@ static void window_handler_runs_once(void) {
     MPI_Win_free(&win);
 }
 
-static void null_handles_go_to_the_world(void) {
+TEST(null_handles_go_to_the_world) {
     MPI_Errhandler before;
     int value = 0;
     MPI_Comm_get_errhandler(MPI_COMM_WORLD, &before);
@@ -163,7 +162,7 @@ static void null_handles_go_to_the_world(void) {
 }
 
 /// Each pair is refused, and then moved a little so that it only interleaves.
-static void overlaps_of_joins_and_of_structs_with_gaps(void) {
+TEST(overlaps_of_joins_and_of_structs_with_gaps) {
     int a[6] = {1, 2, 3, 4, 5, 6};
     const lad_buf ends[] = {lad_span(a, 1), lad_span(a + 5, 1)};
     CHECK_FAILS(lad_sendrecv(comm, lad_join(ends, 2), next, lad_span(a + 4, 2), prev), LAD_ERR_OVERLAP, "overlaps");
@@ -176,10 +175,4 @@ static void overlaps_of_joins_and_of_structs_with_gaps(void) {
     CHECK_FAILS(lad_sendrecv(comm, even, next, lad_span(p + 1, 2), prev), LAD_ERR_OVERLAP, "overlaps");
     CHECK_OK(lad_sendrecv(comm, even, next, lad_slice(p, lad_step(1, 4, 2)), prev));
     CHECK(p[1].sign == 1 && p[2].sign == 3 && p[3].value == 3);
-}
-
-int test_errors(MPI_Comm all) {
-    return RUN_CASES(all, message_names_the_call, background_error_names_the_posting_line, bad_arguments,
-                     overlaps_of_joins_and_of_structs_with_gaps, handler_runs_once, rank_outside_a_small_communicator,
-                     window_handler_runs_once, null_handles_go_to_the_world);
 }

@@ -181,13 +181,17 @@ static void draw_shape(uint64_t seed, ptrdiff_t *rows, ptrdiff_t *cols) {
 
 static matrix source, target;
 
-static void every_pair_of_forms(void) {
+AFTER_EACH(release_the_matrices) {
+    release(&source);
+    release(&target);
+}
+
+TEST(every_pair_of_forms) {
     for (size_t i = 0; i < (size_t)INPUTS * OUTPUTS * WAYS; i += messages_are_slow() ? 29 : size > 1 ? 3 : 1) {
         const size_t from = i % INPUTS, to = i / INPUTS % OUTPUTS, how = i / INPUTS / OUTPUTS;
         ptrdiff_t rows, cols;
         draw_shape(i, &rows, &cols);
-        (void)snprintf(check_context, sizeof check_context, "rank %d, form %zu to %zu, way %zu, %td x %td", rank, from,
-                       to, how, rows, cols);
+        check_context("form %zu to %zu, way %zu, %td x %td", from, to, how, rows, cols);
         const lad_buf in = lay_out(&source, forms[from], rows, cols), out = lay_out(&target, forms[to], rows, cols);
         lad_status status = {0};
         write_values(&source, rank);
@@ -198,11 +202,11 @@ static void every_pair_of_forms(void) {
     }
 }
 
-static void every_form_replaced(void) {
+TEST(every_form_replaced) {
     for (size_t i = 0; i < (size_t)OUTPUTS * 8; i += messages_are_slow() ? 9 : 1) {
         ptrdiff_t rows, cols;
         draw_shape(i, &rows, &cols);
-        (void)snprintf(check_context, sizeof check_context, "rank %d, case %zu, %td x %td", rank, i, rows, cols);
+        check_context("case %zu, %td x %td", i, rows, cols);
         const lad_buf b = lay_out(&target, forms[i % OUTPUTS], rows, cols);
         write_values(&target, rank);
         (i % 2 ? both_ways : both_ways_in_background)(b, b, NULL);
@@ -212,9 +216,9 @@ static void every_form_replaced(void) {
 }
 
 /// A shorter message fills the first rows, and leaves the others alone.
-static void every_form_in_part(void) {
+TEST(every_form_in_part) {
     for (size_t i = 0; i < (size_t)OUTPUTS * 2; i += messages_are_slow() ? 5 : 1) {
-        (void)snprintf(check_context, sizeof check_context, "rank %d, case %zu", rank, i);
+        check_context("case %zu", i);
         const lad_buf in = lay_out(&source, as_span, 4, 7), out = lay_out(&target, forms[i / 2], 9, 7);
         write_values(&source, rank);
         CHECK_OK(lad_sendrecv(comm, in, next, out, prev, .partial = true, .async = i % 2 ? &sends : NULL));
@@ -222,11 +226,4 @@ static void every_form_in_part(void) {
         target.rows = source.rows;
         CHECK(holds_only_values(&target, prev));
     }
-}
-
-int test_forms(MPI_Comm all) {
-    const int failures = RUN_CASES(all, every_pair_of_forms, every_form_replaced, every_form_in_part);
-    release(&source);
-    release(&target);
-    return failures;
 }

@@ -1,7 +1,7 @@
 /* Operations in the background: completing, cancelling, failing, and what the group keeps alive. */
 #include "ring.h"
 
-static void empty_group(void) {
+TEST(empty_group) {
     lad_group group = {0};
     bool done = false;
     CHECK_OK(lad_wait(&group));
@@ -10,7 +10,7 @@ static void empty_group(void) {
     CHECK(done && !lad_wait_any(&group, NULL) && !lad_test_any(&group, NULL) && lad_pending(&group) == 0);
 }
 
-static void testing_does_not_wait(void) {
+TEST(testing_does_not_wait) {
     lad_group group = {0};
     int got[3] = {0};
     bool done = true;
@@ -27,7 +27,7 @@ static void testing_does_not_wait(void) {
 }
 
 /// Each rank sends to itself, and so decides which receive completes next.
-static void any_returns_what_is_ready(void) {
+TEST(any_returns_what_is_ready) {
     enum { N = 100 };
     lad_group group = {0};
     int got[2 * N] = {0};
@@ -45,7 +45,7 @@ static void any_returns_what_is_ready(void) {
     CHECK(group.state == NULL);
 }
 
-static void posting_while_draining(void) {
+TEST(posting_while_draining) {
     enum { SEND = 1, RECEIVE };
     const int laps = messages_are_slow() ? 4 : 60;
     lad_group group = {0};
@@ -65,7 +65,7 @@ static void posting_while_draining(void) {
     CHECK(token == (rank + laps * (size - 1)) % size + 100 * (laps - 1));
 }
 
-static void cancelling(void) {
+TEST(cancelling) {
     lad_group group = {0};
     lad_vec(int) v = {0};
     lad_status status[4];
@@ -97,7 +97,7 @@ static void post_misfits(lad_group *group, int got[3][2]) {
     }
 }
 
-static void one_failure_spares_the_others(void) {
+TEST(one_failure_spares_the_others) {
     static const lad_err expected[] = {LAD_ERR_SIZE, LAD_OK, LAD_ERR_TRUNCATE};
     lad_group group = {0};
     int got[2][3][2] = {{{0}}}, completed = 0;
@@ -113,7 +113,7 @@ static void one_failure_spares_the_others(void) {
     CHECK(counts_up(got[1][1], 2, 7) && group.state == NULL);
 }
 
-static void refused_call_is_not_posted(void) {
+TEST(refused_call_is_not_posted) {
     lad_group group = {0};
     int got = -1;
     CHECK_FAILS(lad_send(comm, &rank, size, .async = &group), LAD_ERR_RANK, "destination");
@@ -126,7 +126,7 @@ static void refused_call_is_not_posted(void) {
     CHECK(got == prev);
 }
 
-static void owns_its_temporaries(void) {
+TEST(owns_its_temporaries) {
     enum { N = 20000, VALUES = 10 };
     static int in[2 * N], out[2 * N];
     const lad_type *evens = NULL;
@@ -148,7 +148,7 @@ static void owns_its_temporaries(void) {
     for (int i = 0; i < 2 * N; i++) CHECK(out[i] == (i % 2 ? 0 : prev + i));
 }
 
-static void mixes_calls_and_communicators(void) {
+TEST(mixes_calls_and_communicators) {
     int sum = 0, own = -1, got = -1;
     CHECK_OK(lad_recv(MPI_COMM_SELF, &own, 0, .async = &sends));
     CHECK_OK(lad_allreduce(comm, lad_value(rank + 1), &sum, LAD_SUM, .async = &sends));
@@ -160,7 +160,7 @@ static void mixes_calls_and_communicators(void) {
 }
 
 /// Rank 0 sends to itself, which keeps MPI's own queues short.
-static void hundred_thousand_operations(void) {
+TEST(hundred_thousand_operations) {
     enum { PAIRS = 50000 };
     static int got[PAIRS];
     if (rank != 0 || size > 2) return;
@@ -173,10 +173,4 @@ static void hundred_thousand_operations(void) {
     int64_t ids = 0;
     for (lad_status status; lad_wait_any(&group, &status);) ids += status.id;
     CHECK(ids == (int64_t)PAIRS * (PAIRS - 1) && counts_up(got, PAIRS, 1));
-}
-
-int test_groups(MPI_Comm all) {
-    return RUN_CASES(all, empty_group, testing_does_not_wait, any_returns_what_is_ready, posting_while_draining,
-                     cancelling, one_failure_spares_the_others, refused_call_is_not_posted, owns_its_temporaries,
-                     mixes_calls_and_communicators, hundred_thousand_operations);
 }

@@ -1,4 +1,4 @@
-/* Cases that need a job of their own, because they start MPI themselves or must end it. The argument names one. */
+/* Cases that need a job of their own, because they start MPI themselves or must end it. */
 #include "support/job.h"
 
 #include <stdlib.h>
@@ -6,12 +6,12 @@
 static int two[2];
 static const int three[3];
 
-static void own_init(void) {
+TEST_ALONE(own_init) {
     const lad_type *type = NULL;
     MPI_Datatype datatype;
     int finalized = 1;
     MPI_Init(NULL, NULL);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    job_find_rank();
     two[0] = rank;
     if (rank == 0) CHECK_OK(lad_send(MPI_COMM_WORLD, lad_value(41), 1));
     if (rank == 1) CHECK_OK(lad_recv(MPI_COMM_WORLD, lad_span(two, 1), 0));
@@ -35,7 +35,7 @@ static void own_init(void) {
 }
 
 /// A handler that was set before Lading's first call stays.
-static void own_handler(void) {
+TEST_ALONE(own_handler) {
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SINGLE, &provided);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
@@ -47,77 +47,55 @@ static void own_handler(void) {
     MPI_Finalize();
 }
 
-static void different_settings(void) {
+TEST_ALONE(different_settings) {
     MPI_Init(NULL, NULL);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    job_find_rank();
     setenv("LADING_SHARED_RANKS", rank ? "4" : "2", 1); // NOLINT(concurrency-mt-unsafe): nothing reads it meanwhile
     CHECK_FAILS(lad_init(NULL, NULL), LAD_ERR_SETTING, "LADING_SHARED_RANKS is 4 on rank 1 but 2 on rank 0");
     MPI_Finalize();
 }
 
-static void bad_rank(void) {
+TEST_ALONE(bad_rank) {
+    job_begin(MPI_THREAD_SINGLE);
     if (rank == 1) lad_send(MPI_COMM_WORLD, three, 2);
 }
 
-static void too_long(void) {
+TEST_ALONE(too_long) {
+    job_begin(MPI_THREAD_SINGLE);
     if (rank == 0) lad_send(MPI_COMM_WORLD, three, 1);
     if (rank == 1) lad_recv(MPI_COMM_WORLD, two, 0);
 }
 
-static void too_long_in_group(void) {
+TEST_ALONE(too_long_in_group) {
+    job_begin(MPI_THREAD_SINGLE);
     lad_group group = {0};
-    MPI_Comm_dup(MPI_COMM_WORLD, &comm);
-    lad_sendrecv(comm, three, 0, LAD_NONE, MPI_PROC_NULL, .async = &group);
-    lad_recv(comm, two, 0, .async = &group);
+    MPI_Comm fatal;
+    MPI_Comm_dup(MPI_COMM_WORLD, &fatal);
+    lad_sendrecv(fatal, three, 0, LAD_NONE, MPI_PROC_NULL, .async = &group);
+    lad_recv(fatal, two, 0, .async = &group);
     lad_wait(&group);
 }
 
-static void null_comm(void) { lad_barrier(MPI_COMM_NULL); }
+TEST_ALONE(null_comm) {
+    job_begin(MPI_THREAD_SINGLE);
+    lad_barrier(MPI_COMM_NULL);
+}
 
-static void outside_window(void) {
+TEST_ALONE(outside_window) {
+    job_begin(MPI_THREAD_SINGLE);
     MPI_Win win;
     lad_win_create(MPI_COMM_WORLD, two, &win);
     lad_put(win, three, 0, 0);
 }
 
-static void plain_mpi(void) { MPI_Send(three, 3, MPI_INT, 5, 0, MPI_COMM_WORLD); }
+TEST_ALONE(plain_mpi) {
+    job_begin(MPI_THREAD_SINGLE);
+    MPI_Send(three, 3, MPI_INT, 5, 0, MPI_COMM_WORLD);
+}
 
-static void after_finalize(void) {
+TEST_ALONE(after_finalize) {
     lad_init(NULL, NULL);
     lad_finalize();
     lad_send(MPI_COMM_WORLD, three, 0);
-}
-
-static const struct {
-    const char *name;
-    void (*run)(void);
-    bool needs_mpi;
-} cases[] = {
-    {"own-init", own_init, false},
-    {"own-handler", own_handler, false},
-    {"different-settings", different_settings, false},
-    {"after-finalize", after_finalize, false},
-    {"bad-rank", bad_rank, true},
-    {"too-long", too_long, true},
-    {"too-long-in-group", too_long_in_group, true},
-    {"null-comm", null_comm, true},
-    {"outside-window", outside_window, true},
-    {"plain-mpi", plain_mpi, true},
-};
-
-int main(int argc, char **argv) {
-    for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++) {
-        if (strcmp(argv[1], cases[i].name) != 0) continue;
-        if (cases[i].needs_mpi) {
-            lad_init(&argc, &argv);
-            rank = lad_rank(MPI_COMM_WORLD);
-        }
-        cases[i].run();
-        if (cases[i].needs_mpi) MPI_Barrier(MPI_COMM_WORLD);
-        puts("the job went on");
-        if (cases[i].needs_mpi) lad_finalize();
-        return check_failures != 0;
-    }
-    return 2;
 }

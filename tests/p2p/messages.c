@@ -1,7 +1,7 @@
 /* Matching, statuses, awkward types, and messages of the wrong length. */
 #include "ring.h"
 
-static void small_forms(void) {
+TEST(small_forms) {
     int one = -1, grid[2][3] = {{0}};
     const int mine[2][3] = {{rank, 1, 2}, {3, 4, 5}};
     char text[5], bytes[3];
@@ -22,7 +22,7 @@ static void small_forms(void) {
 }
 
 /// Without options, arrays of a built-in type take a path of their own.
-static void plain_arrays(void) {
+TEST(plain_arrays) {
     static int in[10000], out[10000];
     for (size_t n = 1; n <= 10000; n *= 100) {
         fill(in, n, rank);
@@ -38,7 +38,7 @@ static void plain_arrays(void) {
     }
 }
 
-static void tags_select(void) {
+TEST(tags_select) {
     int first = 0, second = 0;
     lad_status status;
     POST(lad_value(10), next, .tag = 1);
@@ -52,7 +52,7 @@ static void tags_select(void) {
     CHECK(status.source == prev && status.tag == 40 + prev && status.bytes == 0 && status.count == 0);
 }
 
-static void wildcards(void) {
+TEST(wildcards) {
     POST(lad_value(100 + rank), 0, .tag = rank + 1);
     unsigned seen = 0;
     for (int i = 0, value = 0; rank == 0 && i < size; i++) {
@@ -65,7 +65,7 @@ static void wildcards(void) {
     CHECK(rank != 0 || seen == (1U << size) - 1);
 }
 
-static void probing_leaves_the_message(void) {
+TEST(probing_leaves_the_message) {
     static const phasor three[3] = {{1, 2}, {3, 4}, {5, 6}};
     phasor got[3] = {{0}};
     lad_status status;
@@ -82,7 +82,7 @@ static void probing_leaves_the_message(void) {
     CHECK(arrived && got[2].sign == 5 && status.count == 3);
 }
 
-static void synchronous_send_waits(void) {
+TEST(synchronous_send_waits) {
     bool done = true;
     int got = -1;
     POST(&rank, next, .synchronous = true);
@@ -94,7 +94,7 @@ static void synchronous_send_waits(void) {
     CHECK(got == prev);
 }
 
-static void no_peer(void) {
+TEST(no_peer) {
     int kept[3] = {1, 2, 3};
     bool arrived = false;
     lad_status status[4];
@@ -116,7 +116,7 @@ static void no_peer(void) {
 }
 
 /// Rank 0 is one group and the others are the other, so peers are checked against the remote size.
-static void intercommunicator(void) {
+TEST(intercommunicator) {
     if (size == 1) return;
     MPI_Comm local, inter;
     MPI_Comm_split(comm, rank == 0, rank, &local);
@@ -134,7 +134,7 @@ static void intercommunicator(void) {
     MPI_Comm_free(&local);
 }
 
-static void padded_structs(void) {
+TEST(padded_structs) {
     enum { MOST = 3000 };
     static padded pads[2][MOST];
     static phasor phasors[2][MOST];
@@ -160,7 +160,7 @@ static void padded_structs(void) {
 }
 
 /// Open MPI packs a vector type with a stride of -1 byte forwards.
-static void reversed_text(void) {
+TEST(reversed_text) {
     const char word[] = {'d', 'r', 'a', 'w', 'e', 'r'};
     char got[6];
     CHECK_OK(lad_sendrecv(comm, lad_slice(word, lad_step(5, -1, -1)), next, got, prev));
@@ -169,7 +169,7 @@ static void reversed_text(void) {
     CHECK(memcmp(got, "spider", 6) == 0);
 }
 
-static void ends_inside_an_element(void) {
+TEST(ends_inside_an_element) {
     const phasor whole = {1, 2.5};
     const lad_buf message[] = {lad_buf_of(&whole), lad_value((int8_t)3)};
     for (int background = 0; background < 2; background++) {
@@ -189,7 +189,7 @@ static void ends_inside_an_element(void) {
     lad_vec_free(&all);
 }
 
-static void too_short(void) {
+TEST(too_short) {
     static const int two[] = {1, 2};
     int room[6] = {0};
     lad_status status;
@@ -204,7 +204,7 @@ static void too_short(void) {
 }
 
 /// Open MPI itself writes all of 128 KiB into a receive of 64 KiB.
-static void too_long(void) {
+TEST(too_long) {
     enum { LONG = (128 << 10) / sizeof(int), HALF = LONG / 2 };
     static int message[LONG], room[LONG];
     bool arrived = false;
@@ -225,10 +225,4 @@ static void too_long(void) {
 
     CHECK_OK(lad_recv(comm, &last, prev)); // each failed receive took its message
     CHECK(last == 9);
-}
-
-int test_messages(MPI_Comm all) {
-    return RUN_CASES(all, small_forms, plain_arrays, tags_select, wildcards, probing_leaves_the_message,
-                     synchronous_send_waits, no_peer, intercommunicator, padded_structs, reversed_text,
-                     ends_inside_an_element, too_short, too_long);
 }

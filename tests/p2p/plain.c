@@ -45,7 +45,7 @@ static MPI_Datatype struct_type(int n, const MPI_Aint *offsets, const MPI_Dataty
     return type;
 }
 
-static void numbers_into_a_vector(void) {
+TEST(numbers_into_a_vector) {
     int mine[40], theirs[40];
     lad_vec(int) copy = {0};
     fill(mine, 40, rank);
@@ -54,7 +54,7 @@ static void numbers_into_a_vector(void) {
     lad_vec_free(&copy);
 }
 
-static void reversed_text(void) {
+TEST(reversed_text) {
     char word[] = {'l', 'e', 'v', 'e', 'r'}, theirs[5], copy[5];
     round_trip(lad_slice(word, lad_step(4, -1, -1)), theirs, 5, MPI_CHAR, lad_slice(copy, lad_step(4, -1, -1)), false);
     CHECK(memcmp(theirs, "revel", 5) == 0 && memcmp(copy, "lever", 5) == 0);
@@ -62,7 +62,7 @@ static void reversed_text(void) {
 
 enum { MOST = 6000 };
 
-static void columns(void) {
+TEST(columns) {
     static int grid[MOST][3], theirs[MOST][2];
     for (int n = 6; n <= MOST; n *= 1000) {
         MPI_Datatype column;
@@ -75,7 +75,7 @@ static void columns(void) {
     }
 }
 
-static void long_doubles_between_chars(void) {
+TEST(long_doubles_between_chars) {
     static padded mine[MOST], theirs[MOST], copy[MOST];
     MPI_Datatype type = struct_type(3, (const MPI_Aint[]){0, offsetof(padded, value), offsetof(padded, after)},
                                     (const MPI_Datatype[]){MPI_CHAR, MPI_LONG_DOUBLE, MPI_CHAR}, sizeof(padded));
@@ -90,7 +90,7 @@ static void long_doubles_between_chars(void) {
     MPI_Type_free(&type);
 }
 
-static void complex_numbers_after_bytes(void) {
+TEST(complex_numbers_after_bytes) {
     const phasor mine[] = {{-1, rank}, {2, 3 * (double complex)I}};
     phasor theirs[2];
     lad_vec(phasor) copy = {0};
@@ -103,7 +103,7 @@ static void complex_numbers_after_bytes(void) {
     MPI_Type_free(&type);
 }
 
-static void absolute_addresses(void) {
+TEST(absolute_addresses) {
     static int count;
     double weight = 0;
     MPI_Aint addresses[2];
@@ -131,9 +131,4 @@ static void absolute_addresses(void) {
     lad_type_free(&decoded);
     MPI_Type_free(&relative);
     MPI_Type_free(&type);
-}
-
-int test_plain(MPI_Comm all) {
-    return RUN_CASES(all, numbers_into_a_vector, reversed_text, columns, long_doubles_between_chars,
-                     complex_numbers_after_bytes, absolute_addresses);
 }

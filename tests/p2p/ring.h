@@ -6,16 +6,6 @@
 #include "support/job.h"
 #include "support/mixed.h"
 
-/* Each returns the number of checks that failed. */
-int test_forms(MPI_Comm all);
-int test_messages(MPI_Comm all);
-int test_vectors(MPI_Comm all);
-int test_plain(MPI_Comm all);
-int test_groups(MPI_Comm all);
-int test_windows(MPI_Comm all);
-int test_accumulate(MPI_Comm all);
-int test_errors(MPI_Comm all);
-
 static int next, prev;
 static lad_group sends; ///< completed at the end of each case, so what is sent through it must outlive the case
 
@@ -49,23 +39,15 @@ __attribute__((unused)) static bool untouched(const void *p, size_t bytes) {
     return true;
 }
 
-typedef void test_case(void);
-
-/// The barrier keeps one case's wildcards from matching the next one's messages.
-__attribute__((unused)) static int run_cases(MPI_Comm all, test_case *const *cases) {
-    comm = all;
-    rank = lad_rank(comm);
-    size = lad_size(comm);
+BEFORE_EACH(find_the_neighbors) {
     next = (rank + 1) % size;
     prev = (rank + size - 1) % size;
-    for (; *cases; cases++) {
-        (void)snprintf(check_context, sizeof check_context, "rank %d of %d", rank, size);
-        (*cases)();
-        CHECK_OK(lad_wait(&sends));
-        MPI_Barrier(comm);
-    }
-    return check_failures;
 }
-#define RUN_CASES(all, ...) run_cases(all, (test_case *const[]){__VA_ARGS__, NULL})
+
+/// The barrier keeps one case's wildcards from matching the next one's messages.
+AFTER_EACH(complete_the_sends) {
+    CHECK_OK(lad_wait(&sends));
+    MPI_Barrier(comm);
+}
 
 #endif

@@ -1,4 +1,4 @@
-/* Calls from several threads at once. A thread counts its own mistakes, since CHECK is for one thread. */
+/* Calls from several threads at once. Each counts its own mistakes. */
 #include "ring.h"
 
 #include <pthread.h>
@@ -30,12 +30,15 @@ static void *begin_together(void *w) {
 }
 
 static void in_threads(void (*work)(worker *)) {
+    pthread_barrier_init(&start, NULL, THREADS);
     for (worker *w = workers; w < workers + THREADS; w++) {
+        w->number = (int)(w - workers);
         w->work = work;
         w->mistakes = 0;
         CHECK(pthread_create(&w->thread, NULL, begin_together, w) == 0);
     }
     for (worker *w = workers; w < workers + THREADS; w++) CHECK(pthread_join(w->thread, NULL) == 0 && !w->mistakes);
+    pthread_barrier_destroy(&start);
 }
 
 typedef struct {
@@ -55,7 +58,7 @@ static void send_unseen_type(worker *w) {
     w->mistakes += got.kind != w->number || got.parts[0].value != (prev + size - 1) % size || got.parts[1].after != 'd';
 }
 
-static void first_use_of_a_type(void) { in_threads(send_unseen_type); }
+TEST(first_use_of_a_type) { in_threads(send_unseen_type); }
 
 static _Atomic int times_received[THREADS * 40];
 
@@ -79,7 +82,7 @@ static void receive_anything(worker *w) {
     lad_vec_free(&got);
 }
 
-static void wildcards_into_vectors(void) {
+TEST(wildcards_into_vectors) {
     in_threads(receive_anything);
     for (int tag = 0; tag < THREADS * rounds(); tag++) CHECK(times_received[tag] == 1);
 }
@@ -112,7 +115,7 @@ static void reduce_digits(worker *w) {
     }
 }
 
-static void user_reductions(void) {
+TEST(user_reductions) {
     for (int i = 0; i < THREADS; i++) MPI_Comm_dup(comm, &workers[i].own);
     in_threads(reduce_digits);
     for (int i = 0; i < THREADS; i++) MPI_Comm_free(&workers[i].own);
@@ -127,13 +130,6 @@ static void fail_differently(worker *w) {
     w->mistakes += !strstr(lad_last_error()->message, expected);
 }
 
-static void each_has_its_last_error(void) { in_threads(fail_differently); }
+TEST(each_has_its_last_error) { in_threads(fail_differently); }
 
-int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_MULTIPLE);
-    pthread_barrier_init(&start, NULL, THREADS);
-    for (int i = 0; i < THREADS; i++) workers[i].number = i;
-    RUN_CASES(comm, first_use_of_a_type, wildcards_into_vectors, user_reductions, each_has_its_last_error);
-    pthread_barrier_destroy(&start);
-    return job_end();
-}
+int main(int argc, char **argv) { return job_main(argc, argv, MPI_THREAD_MULTIPLE); }

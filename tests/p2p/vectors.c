@@ -8,8 +8,7 @@ static void receive_with(lad_resize_policy policy, size_t had, size_t arriving, 
     static int message[MOST];
     const bool refused = policy == LAD_NO_RESIZE && arriving > had;
     if (background && policy == LAD_NO_RESIZE && (refused || !had)) return; // these fail in other ways
-    (void)snprintf(check_context, sizeof check_context, "rank %d, policy %d, %zu into %zu, background %d", rank,
-                   (int)policy, arriving, had, background);
+    check_context("policy %d, %zu into %zu, background %d", (int)policy, arriving, had, background);
     lad_vec(int) v = {0};
     lad_status status;
     CHECK_OK(lad_resize(&v, had));
@@ -32,7 +31,7 @@ static void receive_with(lad_resize_policy policy, size_t had, size_t arriving, 
     lad_vec_free(&v);
 }
 
-static void every_policy(void) {
+TEST(every_policy) {
     uint64_t seed = 1;
     for (int round = 0; round < (messages_are_slow() ? 2 : 24); round++) {
         const size_t limit = round % 4 == 1 ? MOST : 5, had = draw(&seed, limit), arriving = draw(&seed, limit);
@@ -43,7 +42,7 @@ static void every_policy(void) {
     }
 }
 
-static void needs_room(void) {
+TEST(needs_room) {
     lad_vec(int) v = {0};
     CHECK_FAILS(lad_recv(comm, &v, prev, .async = &sends), LAD_ERR_SIZE, "lad_reserve");
     CHECK_OK(lad_resize(&v, 1));
@@ -53,7 +52,7 @@ static void needs_room(void) {
     lad_vec_free(&v);
 }
 
-static void longer_than_reserved(void) {
+TEST(longer_than_reserved) {
     static const int three[] = {1, 2, 3};
     lad_vec(int) v = {0};
     CHECK_OK(lad_reserve(&v, 2));
@@ -65,7 +64,7 @@ static void longer_than_reserved(void) {
 }
 
 /// The vector moves as it grows, while its old contents are still being sent.
-static void replaced_by_a_longer_one(void) {
+TEST(replaced_by_a_longer_one) {
     lad_vec(int) v = {0};
     CHECK_OK(lad_resize(&v, 1 + 9000 * rank));
     fill(v.data, v.len, rank);
@@ -81,7 +80,7 @@ static bool reads(const lad_vec(char) *text, const char *expected) {
     return text->data && text->len == strlen(expected) && text->len < text->cap && strcmp(text->data, expected) == 0;
 }
 
-static void text_ends_in_nul(void) {
+TEST(text_ends_in_nul) {
     lad_vec(char) text = {0};
     const char *name = "lading";
     CHECK_OK(lad_sendrecv(comm, "", next, &text, prev));
@@ -102,7 +101,7 @@ static void text_ends_in_nul(void) {
     lad_vec_free(&text);
 }
 
-static void of_structs(void) {
+TEST(of_structs) {
     const padded mine[] = {{'a', 1.5L, 'b'}, {'c', rank, 'd'}};
     lad_vec(padded) v = {0};
     CHECK_OK(lad_sendrecv(comm, mine, next, &v, prev));
@@ -113,7 +112,7 @@ static void of_structs(void) {
     lad_vec_free(&v);
 }
 
-static void when_nothing_arrives(void) {
+TEST(when_nothing_arrives) {
     lad_vec(int) v = {0};
     bool arrived = true;
     CHECK_OK(lad_push(&v, 5));
@@ -129,9 +128,4 @@ static void when_nothing_arrives(void) {
     CHECK_OK(lad_wait(&sends));
     CHECK(reads(&text, ""));
     lad_vec_free(&text);
-}
-
-int test_vectors(MPI_Comm all) {
-    return RUN_CASES(all, every_policy, needs_room, longer_than_reserved, replaced_by_a_longer_one, text_ends_in_nul,
-                     of_structs, when_nothing_arrives);
 }

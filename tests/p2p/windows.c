@@ -1,7 +1,7 @@
 /* Typed windows, lad_put and lad_get. */
 #include "window.h"
 
-static void by_index(void) {
+TEST(by_index) {
     int cells[50] = {0}, mine[40], got[3] = {0};
     fill(mine, 40, 100 * rank);
     open_window(lad_buf_of(cells));
@@ -18,7 +18,7 @@ static void by_index(void) {
     CHECK_VALUES(int, got, 100 * rank + 39, 0, 100 * rank + 38);
 }
 
-static void by_view(void) {
+TEST(by_view) {
     int grid[3][4] = {{0}}, got[2][2] = {{0}}, corners[2] = {0};
     const int mine[2][3] = {{1, 2, 3}, {4, 5, 6 + rank}}, rows[] = {2, 0};
     open_window(lad_buf_of(grid));
@@ -35,7 +35,7 @@ static void by_view(void) {
     CHECK_VALUES(int, corners, 6 + rank, 2);
 }
 
-static void reversed_text(void) {
+TEST(reversed_text) {
     char cells[6] = {0}, got[6] = {0};
     open_window(lad_buf_of(cells));
     CHECK_OK(lad_put(win, "drawer", next, lad_slice(cells, lad_step(5, -1, -1))));
@@ -45,7 +45,7 @@ static void reversed_text(void) {
     CHECK(memcmp(cells, "reward", 6) == 0 && memcmp(got, "drawer", 6) == 0);
 }
 
-static void of_structs(void) {
+TEST(of_structs) {
     padded cells[4], got[2] = {{0}};
     const padded mine[] = {{'a', rank + 0.5L, 'b'}, {'c', 2, 'd'}};
     const long double value = 9;
@@ -64,7 +64,7 @@ static void of_structs(void) {
 }
 
 /// MPICH 4.0 rounds a window's base down to a multiple of 16 bytes.
-static void unaligned_base(void) {
+TEST(unaligned_base) {
     _Alignas(16) int cells[12] = {0};
     const int mine[] = {1, 2};
     int *base = cells + 1 + rank, got = 0;
@@ -79,7 +79,7 @@ static void unaligned_base(void) {
 }
 
 /// Rank r has 2 r elements, so rank 0 has none.
-static void unequal_lengths(void) {
+TEST(unequal_lengths) {
     lad_vec(int) cells = {0};
     CHECK_OK(lad_resize(&cells, 2 * rank));
     open_window(lad_buf_of(&cells));
@@ -92,7 +92,7 @@ static void unequal_lengths(void) {
 }
 
 /// The displacement units are the element's size, 1, and one that does not divide the elements' offsets.
-static void adopted_and_locked(void) {
+TEST(adopted_and_locked) {
     static const int units[] = {sizeof(double), 1, 24};
     for (int i = 0; i < (messages_are_slow() ? 1 : 3); i++) {
         double *cells, got[3] = {0};
@@ -118,7 +118,7 @@ static void adopted_and_locked(void) {
     }
 }
 
-static void refused_windows(void) {
+TEST(refused_windows) {
     int cells[4];
     float others[4];
     win = MPI_WIN_NULL;
@@ -133,7 +133,7 @@ static void refused_windows(void) {
     CHECK_OK(lad_win_free(&win));
 }
 
-static void refused_accesses(void) {
+TEST(refused_accesses) {
     int cells[4] = {0}, two[2] = {1, 2};
     const float real[2] = {1, 2};
     const lad_buf twice = lad_strided(cells, 1, (const int[]){2}, (const int[]){0});
@@ -150,9 +150,4 @@ static void refused_accesses(void) {
     CHECK_FAILS(lad_put(win, lad_value(1), next, 0), LAD_ERR_BUFFER, "name it");
     close_window();
     CHECK_VALUES(int, cells, 0, 0, 0, 0);
-}
-
-int test_windows(MPI_Comm all) {
-    return RUN_CASES(all, by_index, by_view, reversed_text, of_structs, unaligned_base, unequal_lengths,
-                     adopted_and_locked, refused_windows, refused_accesses);
 }

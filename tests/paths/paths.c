@@ -55,11 +55,12 @@ static void staging_is_reused_and_capped(void) {
     for (size_t rows = 50000; rows < 450000; rows += 30000) CHECK(idle_after(rows) <= LIMIT);
 }
 
-int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+int main(void) {
+    job_begin(MPI_THREAD_SINGLE);
     explanations_name_the_path();
     staging_is_reused_and_capped();
     joins_keep_their_own_places();
-    const int status = job_end();
+    job_end();
+    const int status = tests_status();
     return status || lad_pool_idle_bytes() != 0;
 }

@@ -7,21 +7,22 @@
 #include <stdio.h>
 #include <string.h>
 
-static int check_failures;
-static char check_context[256]; ///< printed with each failure: the seed, the case, the rank
+extern _Atomic int check_failures;
 
-__attribute__((unused)) static bool check_that(bool ok, const char *file, int line, const char *what,
-                                               const char *detail) {
-    if (!ok && ++check_failures <= 20)
-        (void)fprintf(stderr, "%s:%d: FAILED %s\n    %s %s\n", file, line, what, check_context, detail);
+/// Printed with each failure. The runner sets the first, and job_begin the second.
+extern char check_case[128], check_rank[32];
+
+/// Adds to the failures that follow in this case: the seed, the shape, the round.
+__attribute__((format(printf, 1, 2))) void check_context(const char *format, ...);
+
+void check_failed(const char *file, int line, const char *what, const char *detail);
+
+static inline bool check_that(bool ok, const char *file, int line, const char *what, const char *detail) {
+    if (!ok) check_failed(file, line, what, detail);
     return ok;
 }
 
-__attribute__((unused)) static bool check_code(lad_err got, lad_err expected, const char *words, const char *file,
-                                               int line, const char *what) {
-    const char *message = got ? lad_last_error()->message : "it succeeded";
-    return check_that(got == expected && strstr(message, words), file, line, what, message);
-}
+bool check_code(lad_err got, lad_err expected, const char *words, const char *file, int line, const char *what);
 
 #define CHECK(...) check_that((__VA_ARGS__), __FILE__, __LINE__, __extension__ #__VA_ARGS__, "")
 #define CHECK_OK(call) check_code((call), LAD_OK, "", __FILE__, __LINE__, __extension__ #call)
@@ -33,7 +34,7 @@ __attribute__((unused)) static bool check_code(lad_err got, lad_err expected, co
 #define CHECK_VALUES(T, p, ...) CHECK(memcmp(p, (const T[]){__VA_ARGS__}, sizeof((const T[]){__VA_ARGS__})) == 0)
 
 /// The next number below `limit` from the seed, which it advances (splitmix64).
-__attribute__((unused)) static size_t draw(uint64_t *seed, size_t limit) {
+static inline size_t draw(uint64_t *seed, size_t limit) {
     uint64_t z = *seed += UINT64_C(0x9E3779B97F4A7C15);
     z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
     z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);

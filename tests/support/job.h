@@ -1,28 +1,25 @@
-/* The start and the end of a test that runs on several ranks. */
+/* Cases that run on several ranks. MPI is running when one begins, unless it is a TEST_ALONE. */
 #ifndef TESTS_SUPPORT_JOB_H
 #define TESTS_SUPPORT_JOB_H
 
-#include "support/check.h"
+#include "support/test.h"
 
 #include <lading.h>
 
-static MPI_Comm comm; ///< all ranks, with MPI_ERRORS_RETURN
-static int rank, size;
+extern MPI_Comm comm; ///< all ranks, with MPI_ERRORS_RETURN
+extern int rank, size;
 
-__attribute__((unused)) static void job_begin(int *argc, char ***argv, int threads) {
-    lad_init(argc, argv, .threads = threads);
-    MPI_Comm_dup(MPI_COMM_WORLD, &comm);
-    MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
-    rank = lad_rank(comm);
-    size = lad_size(comm);
-    (void)snprintf(check_context, sizeof check_context, "rank %d of %d", rank, size);
-}
+/// Starts Lading and MPI, and sets the variables above. MPI_COMM_WORLD keeps the handler that ends the job.
+void job_begin(int threads);
+void job_end(void);
 
-/// Returns the exit status.
-__attribute__((unused)) static int job_end(void) {
-    MPI_Comm_free(&comm);
-    lad_finalize();
-    return check_failures != 0;
-}
+/// Sets `rank` and `size`, where MPI was started in another way.
+void job_find_rank(void);
+
+/// Fails a lading_fatal_test, once all ranks have got this far.
+void job_went_on(void);
+
+/// The whole of a main. The one that a program gets passes MPI_THREAD_SINGLE.
+int job_main(int argc, char **argv, int threads);
 
 #endif

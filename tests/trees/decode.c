@@ -122,7 +122,7 @@ static void test_distributed_arrays(void) {
     static int mine[CELLS];
     for (uint64_t round = 0; round < 2000; round++) {
         uint64_t seed = round;
-        snprintf(check_context, sizeof check_context, "distribution %d", (int)round);
+        check_context("distribution %d", (int)round);
         const distribution d = draw_distribution(&seed);
         const int rank = (int)draw(&seed, (size_t)d.ranks);
         size_t n = 0;
@@ -135,7 +135,6 @@ static void test_distributed_arrays(void) {
         if (n) CHECK(mpi_packs_to(cells, 1, datatype, mine, n * sizeof *mine));
         CHECK(covers(&datatype, mine, n));
     }
-    check_context[0] = 0;
 }
 
 static bool decodes_to(MPI_Datatype datatype, const lad_type *expected) {
@@ -225,7 +224,7 @@ static bool shares_kernel(MPI_Datatype *datatype, const void *origin, lad_buf vi
     const lad_type *type = decode(*datatype);
     MPI_Type_free(datatype);
     const char *decoded = lad_kernel_name(lad_raw(origin, 1, type)), *viewed = lad_kernel_name(view);
-    snprintf(check_context, sizeof check_context, "%s and %s", decoded ? decoded : "?", viewed ? viewed : "?");
+    check_context("%s and %s", decoded ? decoded : "?", viewed ? viewed : "?");
     lad_type_free(&type);
     return decoded && viewed && strcmp(decoded, viewed) == 0;
 }
@@ -252,7 +251,6 @@ static void test_kernels(void) {
     MPI_Type_create_hvector(N, 1, sizeof(double), column, &d);
     CHECK(shares_kernel(&d, grid, lad_transpose(grid)));
     CHECK(shares_kernel(&column, grid, lad_slice(grid, LAD_ALL, 0)));
-    check_context[0] = 0;
 }
 
 static bool comes_back(const lad_type *type) {

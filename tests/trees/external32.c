@@ -23,7 +23,7 @@ static void check_against_mpi(const char *name, lad_buf values) {
     MPI_Aint written = 0, read = 0;
     lad_mpi_buf m;
     const lad_type *type = NULL;
-    snprintf(check_context, sizeof check_context, "%s", name);
+    check_context("%s", name);
     if (!CHECK_OK(lad_buf_to_mpi(values, &m))) return;
     CHECK_OK(lad_pack(values, ours, .portable = true, .used = &used));
     MPI_Pack_external("external32", m.data, m.count, m.type, theirs, sizeof theirs, &written);

@@ -118,7 +118,7 @@ static int test_finalize_frees_everything(void) {
 }
 
 int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+    job_begin(MPI_THREAD_SINGLE);
     test_one_datatype_for_a_struct();
     test_equal_layouts_share_a_datatype();
     test_a_packed_pick_makes_no_datatype();

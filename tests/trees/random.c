@@ -246,7 +246,7 @@ static void test_decoded(tree *t) {
 }
 
 int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
+    job_begin(MPI_THREAD_SINGLE);
     const size_t count = argc > 1 ? strtoul(argv[1], NULL, 10) : 1, first = argc > 2 ? strtoul(argv[2], NULL, 10) : 0;
     for (size_t i = 0; i < sizeof source; i++) source[i] = (unsigned char)(CANARY + 1 + draw(&seed, 255));
     file = scratch_open();
@@ -254,7 +254,7 @@ int main(int argc, char **argv) {
     for (; done < count && check_failures < 20; done++) {
         const int before = check_failures;
         seed = first + done;
-        snprintf(check_context, sizeof check_context, "tree %zu", first + done);
+        check_context("tree %zu", first + done);
         tree *t = tree_draw(&seed);
         test_constructed(t);
         test_decoded(t);
@@ -266,5 +266,6 @@ int main(int argc, char **argv) {
     }
     printf("%zu trees, %d failed checks\n", done, check_failures);
     MPI_File_close(&file);
-    return job_end();
+    job_end();
+    return tests_status();
 }

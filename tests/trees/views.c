@@ -69,7 +69,7 @@ static void check_output(lad_buf view, const lad_mpi_buf *m, const void *expecte
 
 static void check_view(const char *name, lad_buf view, bool writable, const void *expected, size_t size) {
     lad_mpi_buf m;
-    snprintf(check_context, sizeof check_context, "%s", name);
+    check_context("%s", name);
     if (!CHECK_OK(lad_buf_to_mpi(view, &m))) return;
     check_input(&m, expected, (int)size);
     if (writable) check_output(view, &m, expected, (int)size);
@@ -151,7 +151,7 @@ static void test_file_view(void) {
     const lad_type *block = NULL;
     MPI_Datatype layout;
     int got[12] = {0};
-    snprintf(check_context, sizeof check_context, "a file view");
+    check_context("a file view");
     CHECK_OK(lad_type_subarray(2, ((size_t[]){3, 4}), ((size_t[]){2, 2}), ((size_t[]){1, 1}), LAD_ROW_MAJOR,
                                lad_type_of(int), &block));
     if (!CHECK_OK(lad_type_to_mpi(block, &layout))) return;

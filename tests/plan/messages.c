@@ -11,7 +11,7 @@ static int next_rank(void) { return (rank + 1) % size; }
 static int previous_rank(void) { return (rank + size - 1) % size; }
 
 /// Messages of several pieces and kinds, received in another order than they are sent.
-static void streams_carry_every_round(void) {
+TEST(streams_carry_every_round) {
     enum { N = 200 };
     static float grid[N][N], turned[N][N];
     atom atoms[9] = {0}, picked[3];
@@ -45,7 +45,7 @@ static void streams_carry_every_round(void) {
 }
 
 /// Rank 0 only sends, so it runs ahead; and it blocks in plain MPI before its wait, as MPI_Isend would allow.
-static void completes_where_isend_would(void) {
+TEST(completes_where_isend_would) {
     static int data[100000];
     lad_plan plan = {0};
     if (rank == 0 && size > 1) CHECK_OK(lad_send(comm, data, 1, .plan = &plan));
@@ -62,7 +62,7 @@ static void completes_where_isend_would(void) {
     CHECK_OK(lad_plan_free(&plan));
 }
 
-static void rebinding_follows_swaps(void) {
+TEST(rebinding_follows_swaps) {
     int a[4] = {1, 2, 3, 4}, b[4] = {5, 6, 7, 8}, got[2];
     lad_vec(int) v = {0};
     lad_plan plan = {0};
@@ -86,7 +86,7 @@ static void rebinding_follows_swaps(void) {
     lad_vec_free(&v);
 }
 
-static void rebinding_moves_a_member_of_a_join(void) {
+TEST(rebinding_moves_a_member_of_a_join) {
     int first[2] = {1, 2}, second[2] = {3, 4}, last = 5, got[3] = {0};
     const lad_buf members[] = {lad_buf_of(first), lad_buf_of(&last)};
     lad_plan plan = {0};
@@ -105,7 +105,7 @@ static void watches_the_vector_in(lad_buf in, lad_vec(int) *v) {
     CHECK_OK(lad_sendrecv(comm, in, next_rank(), got, previous_rank(), .plan = &plan));
     CHECK_OK(lad_commit(comm, &plan));
     v->len--;
-    CHECK_FAILS(lad_start(&plan), LAD_ERR_STATE, "a vector in 'in' at messages.h");
+    CHECK_FAILS(lad_start(&plan), LAD_ERR_STATE, "a vector in 'in' at messages.c");
     v->len++;
     v->data = elsewhere;
     CHECK_FAILS(lad_start(&plan), LAD_ERR_STATE, "has moved");
@@ -115,7 +115,7 @@ static void watches_the_vector_in(lad_buf in, lad_vec(int) *v) {
     CHECK_VALUES(int, got, 1, 0);
 }
 
-static void vectors_inside_views_must_stay(void) {
+TEST(vectors_inside_views_must_stay) {
     int numbers[] = {1, 0};
     const int in_order[] = {0, 1};
     lad_vec(int) v = {numbers, 2, 2};
@@ -130,7 +130,7 @@ static void commit_fails(const lad_buf *out, int tag, lad_err code, const char *
     const int ints[3] = {0};
     lad_plan plan = {0};
     char place[64];
-    snprintf(place, sizeof place, "messages.h:%d", __LINE__ + 1);
+    snprintf(place, sizeof place, "messages.c:%d", __LINE__ + 1);
     if (rank == size - 1) CHECK_OK(lad_send(comm, ints, 0, .tag = 1, .plan = &plan));
     if (rank == 0 && out) CHECK_OK(lad_recv(comm, *out, size - 1, .tag = tag, .plan = &plan));
     CHECK_FAILS(lad_commit(comm, &plan), code, words);
@@ -139,12 +139,12 @@ static void commit_fails(const lad_buf *out, int tag, lad_err code, const char *
     CHECK_OK(lad_plan_free(&plan));
 }
 
-static void faults_are_reported_everywhere(void) {
+TEST(faults_are_reported_everywhere) {
     int ints[3], fewer[2];
     float floats[3];
     commit_fails(NULL, 1, LAD_ERR_MISMATCH, "rank 0 has no receive");
-    commit_fails((lad_buf[]){lad_buf_of(ints)}, 2, LAD_ERR_MISMATCH, "rank 0 receives tag 2 at messages.h");
-    commit_fails((lad_buf[]){lad_buf_of(floats)}, 1, LAD_ERR_TYPE, "rank 0 expects 3 float at messages.h");
+    commit_fails((lad_buf[]){lad_buf_of(ints)}, 2, LAD_ERR_MISMATCH, "rank 0 receives tag 2 at messages.c");
+    commit_fails((lad_buf[]){lad_buf_of(floats)}, 1, LAD_ERR_TYPE, "rank 0 expects 3 float at messages.c");
     commit_fails((lad_buf[]){lad_buf_of(fewer)}, 1, LAD_ERR_SIZE, "sends 3 int");
 
     lad_plan plan = {0};
@@ -155,13 +155,4 @@ static void faults_are_reported_everywhere(void) {
     if (rank == 0) CHECK_OK(lad_recv(comm, ints, size - 1, .plan = &plan));
     CHECK_FAILS(lad_commit(comm, &plan), LAD_ERR_MISMATCH, "has no send");
     CHECK_OK(lad_plan_free(&plan));
-}
-
-static void test_messages(void) {
-    streams_carry_every_round();
-    completes_where_isend_would();
-    rebinding_follows_swaps();
-    rebinding_moves_a_member_of_a_join();
-    vectors_inside_views_must_stay();
-    faults_are_reported_everywhere();
 }

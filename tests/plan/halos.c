@@ -69,7 +69,18 @@ static void exchange_block(const block *b, bool planned) {
     free(doubles);
 }
 
-static void bad_halos_are_refused(void) {
+TEST(random_grids) {
+    uint64_t seed = 5;
+    for (int i = 0; i < 2 * AXES; i++) {
+        check_context("grid %d", i);
+        block b = random_block(&seed, 1 + i % AXES);
+        exchange_block(&b, true);
+        exchange_block(&b, false);
+        MPI_Comm_free(&b.cart);
+    }
+}
+
+TEST(bad_halos_are_refused) {
     MPI_Comm ring;
     int line[5] = {0, 1, 2, 3, 0}, single = 0;
     MPI_Cart_create(comm, 1, &size, (int[]){1}, 0, &ring);
@@ -83,7 +94,7 @@ static void bad_halos_are_refused(void) {
 }
 
 /// A stencil that swaps two vectors tells the plan with lad_rebind; one that forgets to is refused.
-static void a_halo_follows_a_swapped_vector(void) {
+TEST(a_halo_follows_a_swapped_vector) {
     int first[3] = {0}, second[3] = {0, rank + 1, 0};
     lad_vec(int) u = {first, 3, 3};
     lad_plan plan = {0};
@@ -100,16 +111,4 @@ static void a_halo_follows_a_swapped_vector(void) {
     CHECK_VALUES(int, second, (rank + size - 1) % size + 1, rank + 1, (rank + 1) % size + 1);
     CHECK_VALUES(int, first, 0, 0, 0);
     MPI_Comm_free(&ring);
-}
-
-static void test_halos(void) {
-    uint64_t seed = 5;
-    for (int i = 0; i < 2 * AXES; i++) {
-        block b = random_block(&seed, 1 + i % AXES);
-        exchange_block(&b, true);
-        exchange_block(&b, false);
-        MPI_Comm_free(&b.cart);
-    }
-    bad_halos_are_refused();
-    a_halo_follows_a_swapped_vector();
 }
