@@ -8,7 +8,7 @@ target_link_libraries(abuse-scenarios PRIVATE lading::lading_static)
 
 lading_test_program(abuse-threads lading_static threads.c)
 target_link_libraries(abuse-threads PRIVATE abuse-scenarios Threads::Threads)
-lading_mpi_test(abuse.threads abuse-threads RANKS 1 ARGS 2)
+lading_mpi_test(abuse.threads abuse-threads RANKS 1)
 
 # The linker can redirect only the calls in the objects that it links.
 if(NOT APPLE)
@@ -23,20 +23,22 @@ if(NOT APPLE)
   # Without a pool, every staging block is an allocation, and one that is kept is a leak.
   set(unpooled LADING_STAGING_LIMIT=0)
   lading_mpi_test(abuse.allocations abuse-allocations RANKS 1 ENV ${unpooled})
-  lading_mpi_test(abuse.allocations.datatype abuse-allocations RANKS 1
+  # Only the scenarios. Under this limit even the few bytes that the ranks exchange in a set-up call need memory.
+  lading_mpi_test(abuse.allocations.datatype abuse-allocations RANKS 1 ARGS types objects messages collectives plans
     ENV ${unpooled} LADING_TRANSFER=datatype LADING_COUNT_LIMIT=16 LADING_SHARED_RANKS=0)
   # With the checks on, a rank needs memory to tell the others that it has none.
-  lading_mpi_test(abuse.allocations.set-up abuse-allocations RANKS 2 ENV ${unpooled} LADING_CHECK=0)
+  lading_mpi_test(abuse.allocations.set-up abuse-allocations RANKS 2 ARGS allocations ENV ${unpooled} LADING_CHECK=0)
 
   # AddressSanitizer holds freed memory back, which would look like growth.
-  lading_mpi_test(abuse.soak abuse-soak RANKS 1 ARGS 20000 200
+  lading_mpi_test(abuse.soak abuse-soak RANKS 1
     ENV ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=0:thread_local_quarantine_size_kb=0)
 endif()
 
 lading_test_program(abuse-misuse lading misuse.c calls.c)
 # It leaves work open at the end on purpose, which the checks would report, and MPI might not forgive in a window.
-lading_mpi_test(abuse.misuse abuse-misuse RANKS 1 ENV LADING_CHECK=0 LADING_SHARED_RANKS=0)
-lading_mpi_test(abuse.misuse.setting abuse-misuse RANKS 1 ARGS "LADING_CHECK is 'yes'" ENV LADING_CHECK=yes)
+lading_mpi_test(abuse.misuse abuse-misuse RANKS 1 ARGS before_during_and_after_mpi
+  ENV LADING_CHECK=0 LADING_SHARED_RANKS=0)
+lading_mpi_test(abuse.misuse.setting abuse-misuse RANKS 1 ARGS with_a_malformed_setting ENV LADING_CHECK=yes)
 add_test(NAME abuse.listed COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/listed.sh ${PROJECT_SOURCE_DIR})
 
 # The model is that of the random trees, which links MPI without starting it.
@@ -46,5 +48,5 @@ if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   target_link_options(abuse-fuzz PRIVATE -fsanitize=fuzzer)
 else()
   lading_test_program(abuse-fuzz lading ${fuzz_sources} fuzz_seeded.c)
-  add_test(NAME abuse.fuzz COMMAND abuse-fuzz 30000)
+  add_test(NAME abuse.fuzz COMMAND abuse-fuzz)
 endif()

@@ -1,5 +1,5 @@
-/* Fails each of Lading's allocations in turn. On one rank, that is in every scenario. On several, it is in the
- * calls where one rank's failure must become that of all. */
+/* Fails each of Lading's allocations in turn. The scenarios are for one rank. The cases of this file are for any
+ * number: in their calls, one rank's failure must become that of all. */
 #include "allocator.h"
 #include "scene.h"
 
@@ -28,10 +28,10 @@ static long things_alive(void) {
 /// Repeats an attempt with each allocation doomed, until it has made them all, and so works.
 /// An attempt may leave something in a cache, which renumbers the allocations, so the sweep starts again.
 /// A cache fills once, but a leak comes back every time.
-static void sweep(const char *name, void (*attempt)(const void *), const void *what) {
+static void sweep(void (*attempt)(const void *), const void *what) {
     doomed = 1;
     for (int restarts = 0; CHECK(restarts < 40);) {
-        check_context("%s, allocation %ld%s", name, doomed, for_good ? " and all after it" : "");
+        check_context("allocation %ld%s", doomed, for_good ? " and all after it" : "");
         const long before = things_alive();
         attempt(what);
         const bool has_kept = on_any_rank(things_alive() != before);
@@ -57,17 +57,11 @@ static void attempt_scenario(const void *what) {
     if (!CHECK(!is_left)) MPI_Abort(comm, 1); // it would spoil all that follows
 }
 
-static void sweep_scenarios(void) {
-    stage.stress = doom;
-    stage.relent = stop_failing;
-    scene_open(&stage, comm);
-    for (size_t i = 0; scenario_at(i); i++) {
-        for (int pass = 0; pass < 2; pass++) {
-            for_good = pass;
-            sweep(scenario_at(i)->name, attempt_scenario, scenario_at(i));
-        }
+void try_scenario(const scenario *what) {
+    for (int pass = 0; pass < 2; pass++) {
+        for_good = pass;
+        sweep(attempt_scenario, what);
     }
-    scene_close(&stage);
 }
 
 /// Makes a set-up call with an allocation doomed on one rank; and once more, on what that left, if it failed.
@@ -82,16 +76,17 @@ static void sweep_scenarios(void) {
 
 /// On a new communicator, so that its private copies are part of the call.
 static void attempt_commit(const void *victim) {
+    static scene fresh;
     lad_plan plan = {0};
-    stage.n = N;
-    scene_open(&stage, comm);
-    memset(stage.cells, 0, sizeof stage.cells);
-    CHECK_OK(lad_sendrecv(stage.comm, column(&stage), stage.next, into_cells(&stage), stage.prev, .plan = &plan));
-    SET_UP(*(const int *)victim, lad_commit(stage.comm, &plan));
+    fresh.n = N;
+    scene_open(&fresh, comm);
+    memset(fresh.cells, 0, sizeof fresh.cells);
+    CHECK_OK(lad_sendrecv(fresh.comm, column(&fresh), fresh.next, into_cells(&fresh), fresh.prev, .plan = &plan));
+    SET_UP(*(const int *)victim, lad_commit(fresh.comm, &plan));
     CHECK_OK(lad_start(&plan));
     CHECK_OK(lad_plan_free(&plan));
-    CHECK(stage.cells[N - 1][1] == N - 1);
-    scene_close(&stage);
+    CHECK(fresh.cells[N - 1][1] == N - 1);
+    scene_close(&fresh);
 }
 
 static void attempt_window(const void *victim) {
@@ -105,23 +100,26 @@ static void attempt_window(const void *victim) {
     CHECK(cell.number == 7);
 }
 
-static void sweep_set_up(void) {
+static void sweep_each_rank(void (*attempt)(const void *victim)) {
     for (int victim = size - 1; victim >= 0; victim--) {
         for_good = victim == 0;
-        sweep("lad_commit", attempt_commit, &victim);
-        CHECK(doomed > 1);
-        sweep("lad_win_create", attempt_window, &victim);
+        sweep(attempt, &victim);
         CHECK(doomed > 1);
     }
 }
 
-int main(void) {
+TEST(commit_fails_on_all_ranks) { sweep_each_rank(attempt_commit); }
+TEST(window_fails_on_all_ranks) { sweep_each_rank(attempt_window); }
+
+int main(int argc, char **argv) {
+    tests_select(argc, argv);
     job_begin(MPI_THREAD_SINGLE);
     fill_inputs();
-    if (size == 1)
-        sweep_scenarios();
-    else
-        sweep_set_up();
+    stage.stress = doom;
+    stage.relent = stop_failing;
+    scene_open(&stage, comm);
+    tests_run();
+    scene_close(&stage);
     CHECK(allocations_failed > 0);
     printf("rank %d: %ld allocations failed\n", rank, allocations_failed);
     job_end();

@@ -1,11 +1,11 @@
-/* Usage: abuse-fuzz COUNT [FIRST]
+/* Usage: abuse-fuzz [inputs=N] [first=N]
  * Runs the fuzz target without libFuzzer, on random inputs. An input's number is its seed. */
 #include "fuzz.h"
 
-#include "support/check.h"
+#include "support/test.h"
 
-int main(int argc, char **argv) {
-    const size_t count = argc > 1 ? strtoul(argv[1], NULL, 10) : 0, first = argc > 2 ? strtoul(argv[2], NULL, 10) : 0;
+TEST(random_inputs) {
+    const size_t count = test_number("inputs", 30000), first = test_number("first", 0);
     for (uint64_t number = first; number < first + count; number++) {
         uint8_t data[200];
         uint64_t seed = number;
@@ -14,5 +14,11 @@ int main(int argc, char **argv) {
     }
     printf("%zu views compared, %zu refused\n", views_compared, views_refused);
     CHECK(views_compared > count / 5 && views_refused > count / 50);
-    return check_failures != 0;
+}
+
+/// MPI is linked, but never started.
+int main(int argc, char **argv) {
+    tests_select(argc, argv);
+    tests_run();
+    return tests_status();
 }

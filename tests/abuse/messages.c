@@ -1,18 +1,16 @@
 /* Scenarios of sends, receives and groups. */
 #include "scene.h"
 
-static lad_err exchanging_into_a_vector(scene *s) {
-    return lad_sendrecv(s->comm, column(s), s->next, into_vector(s, 1), s->prev);
-}
+SCENARIO(exchanging_into_a_vector) { return lad_sendrecv(s->comm, column(s), s->next, into_vector(s, 1), s->prev); }
 
-static lad_err exchanging_views(scene *s) { return lad_sendrecv(s->comm, column(s), s->next, into_cells(s), s->prev); }
+SCENARIO(exchanging_views) { return lad_sendrecv(s->comm, column(s), s->next, into_cells(s), s->prev); }
 
-static lad_err exchanging_picks(scene *s) {
+SCENARIO(exchanging_picks) {
     return lad_sendrecv(s->comm, lad_pick(numbers, column(s)), s->next, lad_pick(into_cells(s), column(s)), s->prev,
                         .partial = true);
 }
 
-static lad_err exchanging_structs(scene *s) {
+SCENARIO(exchanging_structs) {
     lad_vec(item) got = {0};
     lad_err err = lad_sendrecv(s->comm, lad_span(items, s->n), s->next, &got, s->prev);
     EXPECT(s, got.len == (err ? 0 : (size_t)s->n));
@@ -21,7 +19,7 @@ static lad_err exchanging_structs(scene *s) {
     return err;
 }
 
-static lad_err replacing(scene *s) {
+SCENARIO(replacing) {
     s->in_steps = true;
     const lad_err err = lad_copy(column(s), into_cells(s));
     return err ? err : lad_sendrecv(s->comm, into_cells(s), s->next, into_cells(s), s->prev);
@@ -58,12 +56,12 @@ static lad_err poll_for_it(scene *s) {
     return err;
 }
 
-static lad_err receiving(scene *s) { return send_and_then(s, receive); }
-static lad_err probing(scene *s) { return send_and_then(s, probe_and_receive); }
-static lad_err polling(scene *s) { return send_and_then(s, poll_for_it); }
+SCENARIO(receiving) { return send_and_then(s, receive); }
+SCENARIO(probing) { return send_and_then(s, probe_and_receive); }
+SCENARIO(polling) { return send_and_then(s, poll_for_it); }
 
 /// Enough operations for the group to grow. A failure must leave those before it able to complete.
-static lad_err a_growing_group(scene *s) {
+SCENARIO(a_growing_group) {
     lad_group group = {0};
     lad_status status;
     lad_err err = LAD_OK;
@@ -79,7 +77,7 @@ static lad_err a_growing_group(scene *s) {
     return err;
 }
 
-static lad_err cancelling(scene *s) {
+SCENARIO(cancelling) {
     int never[MOST_N][2];
     lad_group group = {0};
     lad_status status = {0};
@@ -90,22 +88,9 @@ static lad_err cancelling(scene *s) {
 }
 
 /// Wording an error must not lose memory either.
-static lad_err a_message_that_is_too_long(scene *s) {
+SCENARIO(a_message_that_is_too_long) {
     item few[LEAST_N - 1];
     const lad_err err = lad_sendrecv(s->comm, lad_span(items, s->n), s->next, few, s->prev, .partial = true);
     EXPECT(s, err != LAD_OK);
     return err == LAD_ERR_TRUNCATE ? LAD_OK : err;
 }
-
-const scenario message_scenarios[] = {SCENARIO(exchanging_into_a_vector),
-                                      SCENARIO(exchanging_views),
-                                      SCENARIO(exchanging_picks),
-                                      SCENARIO(exchanging_structs),
-                                      SCENARIO(replacing),
-                                      SCENARIO(receiving),
-                                      SCENARIO(probing),
-                                      SCENARIO(polling),
-                                      SCENARIO(a_growing_group),
-                                      SCENARIO(cancelling),
-                                      SCENARIO(a_message_that_is_too_long),
-                                      {0}};

@@ -1,9 +1,7 @@
-/* Usage: abuse-misuse [MESSAGE]
- * Makes every call before MPI has started, with null handles, and after MPI has ended. With a message, a setting is
- * malformed instead, and every call must say that. */
+/* Makes every call where it cannot work. */
 #include "calls.h"
 
-#include "support/check.h"
+#include "support/test.h"
 
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -85,21 +83,24 @@ static void start_mpi(void) {
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
 }
 
-int main(int argc, char **argv) {
+BEFORE_EACH(set_the_handles) {
     given_comm = MPI_COMM_WORLD;
     given_win = MPI_WIN_NULL;
-    if (argc > 1) {
-        start_mpi();
-        for (const call *c = calls; c->name; c++)
-            if (c->kind != OPEN_WORK) must_return(c, LAD_ERR_SETTING, argv[1]);
-        MPI_Finalize();
-    } else {
-        without_mpi(false, "MPI has not been started: call lad_init or MPI_Init first");
-        start_mpi();
-        with_null_handles();
-        forget_to_finish();
-        MPI_Finalize();
-        without_mpi(true, "MPI has been finalized");
-    }
-    return check_failures != 0;
+}
+
+TEST_ALONE(before_during_and_after_mpi) {
+    without_mpi(false, "MPI has not been started: call lad_init or MPI_Init first");
+    start_mpi();
+    with_null_handles();
+    forget_to_finish();
+    MPI_Finalize();
+    without_mpi(true, "MPI has been finalized");
+}
+
+/// With LADING_CHECK=yes.
+TEST_ALONE(with_a_malformed_setting) {
+    start_mpi();
+    for (const call *c = calls; c->name; c++)
+        if (c->kind != OPEN_WORK) must_return(c, LAD_ERR_SETTING, "LADING_CHECK is 'yes'");
+    MPI_Finalize();
 }

@@ -58,11 +58,11 @@ static lad_err encode_and_decode(scene *s, lad_object_format format) {
     return check_and_drop(s, &got, err);
 }
 
-static lad_err binary_objects(scene *s) { return encode_and_decode(s, LAD_BINARY); }
+LOCAL_SCENARIO(binary_objects) { return encode_and_decode(s, LAD_BINARY); }
 
-static lad_err json_objects(scene *s) { return encode_and_decode(s, HAVE_JSON ? LAD_JSON : LAD_BINARY); }
+LOCAL_SCENARIO(json_objects) { return encode_and_decode(s, HAVE_JSON ? LAD_JSON : LAD_BINARY); }
 
-static lad_err a_vector_as_an_object(scene *s) {
+LOCAL_SCENARIO(a_vector_as_an_object) {
     lad_vec(int) in = {numbers, (size_t)s->n, (size_t)s->n}, got = {0};
     char bytes[MOST_N * sizeof(int) + 64];
     size_t used = 0;
@@ -73,24 +73,21 @@ static lad_err a_vector_as_an_object(scene *s) {
     return err;
 }
 
-const scenario object_scenarios[] = {
-    SCENARIO(binary_objects), SCENARIO(json_objects), SCENARIO(a_vector_as_an_object), {0}};
-
-static lad_err sending_an_object(scene *s) {
+SCENARIO(sending_an_object) {
     parcel ring[MOST_PARCELS], got = {0};
     make_ring(s, ring);
     return check_and_drop(
         s, &got, lad_sendrecv(s->comm, lad_object(lad_span(ring, 1)), s->next, lad_object(lad_span(&got, 1)), s->prev));
 }
 
-static lad_err broadcasting_an_object(scene *s) {
+SCENARIO(broadcasting_an_object) {
     parcel ring[MOST_PARCELS], got = {0};
     make_ring(s, ring);
     const lad_err err = lad_bcast(s->comm, lad_object(lad_span(s->rank ? &got : ring, 1)));
     return s->rank ? check_and_drop(s, &got, err) : err;
 }
 
-static lad_err gathering_and_scattering_objects(scene *s) {
+SCENARIO(gathering_and_scattering_objects) {
     const parcel mine = {"mine", {numbers, (size_t)s->n, (size_t)s->n}, 0, NULL, NULL};
     parcel back = {0};
     lad_vec(parcel) all = {0};
@@ -102,6 +99,3 @@ static lad_err gathering_and_scattering_objects(scene *s) {
     EXPECT(s, lad_drop(&all) == LAD_OK && lad_drop(&back) == LAD_OK);
     return err;
 }
-
-const scenario travel_scenarios[] = {
-    SCENARIO(sending_an_object), SCENARIO(broadcasting_an_object), SCENARIO(gathering_and_scattering_objects), {0}};

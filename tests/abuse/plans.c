@@ -14,7 +14,7 @@ static lad_err end_plan(scene *s, lad_plan *plan, lad_err err) {
     return err;
 }
 
-static lad_err a_plan(scene *s) {
+SCENARIO(a_plan) {
     lad_vec(int) head = {numbers, 5, 5};
     const lad_buf halves[] = {lad_buf_of(&head), lad_slice(column(s), lad_range(5, s->n))};
     lad_plan plan = {0};
@@ -28,7 +28,7 @@ static lad_err a_plan(scene *s) {
     return end_plan(s, &plan, err);
 }
 
-static lad_err a_rebound_plan(scene *s) {
+SCENARIO(a_rebound_plan) {
     int first[MOST_N] = {0}, second[MOST_N] = {0};
     lad_plan plan = {0};
     lad_err err =
@@ -53,15 +53,15 @@ static lad_err exchange_halo(scene *s, lad_plan *plan) {
     return err;
 }
 
-static lad_err a_halo(scene *s) { return exchange_halo(s, NULL); }
+SCENARIO(a_halo) { return exchange_halo(s, NULL); }
 
-static lad_err a_planned_halo(scene *s) {
+SCENARIO(a_planned_halo) {
     lad_plan plan = {0};
     return end_plan(s, &plan, exchange_halo(s, &plan));
 }
 
 /// The communicator's private copies are made by the first call that needs them, and go with it.
-static lad_err a_new_communicator(scene *s) {
+SCENARIO(a_new_communicator) {
     MPI_Comm kept = s->comm;
     MPI_Comm_dup(kept, &s->comm);
     const lad_err err = a_plan(s);
@@ -96,14 +96,5 @@ static lad_err accumulate(scene *s, MPI_Win win, item *memory) {
     return lad_accumulate(win, lad_span(items, s->n), s->next, lad_span(memory, s->n), LAD_SUM);
 }
 
-static lad_err putting(scene *s) { return with_window(s, put); }
-static lad_err accumulating(scene *s) { return with_window(s, accumulate); }
-
-const scenario plan_scenarios[] = {SCENARIO(a_plan),
-                                   SCENARIO(a_rebound_plan),
-                                   SCENARIO(a_halo),
-                                   SCENARIO(a_planned_halo),
-                                   SCENARIO(a_new_communicator),
-                                   SCENARIO(putting),
-                                   SCENARIO(accumulating),
-                                   {0}};
+SCENARIO(putting) { return with_window(s, put); }
+SCENARIO(accumulating) { return with_window(s, accumulate); }

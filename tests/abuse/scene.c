@@ -15,26 +15,6 @@ void fill_inputs(void) {
     }
 }
 
-static const scenario *const lists[] = {type_scenarios,   object_scenarios,     bridge_scenarios, message_scenarios,
-                                        travel_scenarios, collective_scenarios, plan_scenarios};
-
-const scenario *scenario_at(size_t i) {
-    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++)
-        for (const scenario *one = lists[k]; one->run; one++)
-            if (i-- == 0) return one;
-    return NULL;
-}
-
-static size_t count_up_to(const scenario *end) {
-    size_t n = 0;
-    while (scenario_at(n) != end) n++;
-    return n;
-}
-
-size_t count_scenarios(void) { return count_up_to(NULL); }
-
-size_t count_scenarios_without_mpi(void) { return count_up_to(bridge_scenarios); }
-
 void scene_open(scene *s, MPI_Comm all) {
     MPI_Comm_size(all, &s->size);
     if (s->size > MOST_RANKS) abort();

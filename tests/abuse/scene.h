@@ -5,6 +5,8 @@
 #ifndef TESTS_ABUSE_SCENE_H
 #define TESTS_ABUSE_SCENE_H
 
+#include "support/test.h"
+
 #include <lading.h>
 
 enum { LEAST_N = 10, MOST_N = 1000, MOST_RANKS = 4 };
@@ -27,16 +29,11 @@ typedef struct {
 typedef struct {
     const char *name;
     lad_err (*run)(scene *);
+    bool needs_mpi;
 } scenario;
 
-/// Each list ends with an empty entry. The first two need no MPI.
-extern const scenario type_scenarios[], object_scenarios[], bridge_scenarios[], message_scenarios[], travel_scenarios[],
-    collective_scenarios[], plan_scenarios[];
-
-/// Counts through all the lists, and gives NULL past their end.
-const scenario *scenario_at(size_t i);
-size_t count_scenarios(void);
-size_t count_scenarios_without_mpi(void);
+/// What running a scenario as a case means. Each program defines it.
+void try_scenario(const scenario *what);
 
 /// Collective. Gives the scene a ring of its own.
 void scene_open(scene *s, MPI_Comm all);
@@ -47,8 +44,14 @@ const char *play(const scenario *what, scene *s, int n, lad_err *err);
 
 /* For the scenarios. */
 
-#define SCENARIO(f) \
-    { #f, f }
+/// A case that is a scenario. Its body is also the function `name`, with the parameter `scene *s`.
+#define SCENARIO(name) SCENARIO_(name, true)
+#define LOCAL_SCENARIO(name) SCENARIO_(name, false) ///< one that needs no MPI
+#define SCENARIO_(name, needs_mpi)                                    \
+    static lad_err name(scene *s);                                    \
+    TEST(name) { try_scenario(&(scenario){#name, name, needs_mpi}); } \
+    static lad_err name(scene *s)
+
 #define EXPECT(s, condition) ((s)->mistake = (s)->mistake || (condition) ? (s)->mistake : __LINE__)
 
 /// Makes the call unless an earlier one has failed.

@@ -1,5 +1,5 @@
-/* Usage: abuse-soak SCENARIOS COMMUNICATORS
- * Plays that many scenarios, in random order and sizes, and then makes and frees that many communicators.
+/* Usage: abuse-soak [scenarios=N] [communicators=N]
+ * Plays each scenario, and then that many in random order and sizes. Then it makes and frees that many communicators.
  * Memory must stay flat, and no MPI handle may be lost. */
 #include "allocator.h"
 #include "scene.h"
@@ -7,12 +7,11 @@
 #include "support/handles.h"
 #include "support/job.h"
 
-#include <stdlib.h>
-
 enum {
     CACHED_DATATYPES = 256 * 3, ///< one for each axis of the recent views
     CACHED_BLOCKS = 4 * CACHED_DATATYPES,
     SLACK_KIB = 4096,
+    MOST_SCENARIOS = 512,
 };
 
 static scene stage;
@@ -27,25 +26,41 @@ static void play_well(const scenario *what) {
     MPI_Abort(comm, 1); // the others may be waiting
 }
 
-static const scenario *draw_from(const scenario *list) {
-    size_t n = 1;
-    while (list[n].run) n++;
-    return &list[draw(&seed, n)];
+static struct {
+    scenario what;
+    const char *file;
+} played[MOST_SCENARIOS];
+static size_t nplayed;
+
+void try_scenario(const scenario *what) {
+    if (!CHECK(nplayed < MOST_SCENARIOS)) return;
+    play_well(what);
+    played[nplayed].what = *what;
+    played[nplayed++].file = test_file();
 }
 
-/// Windows and communicators take MPI far longer to make than anything else, so the last list comes up less often.
+static void play_from(const char *file) {
+    const scenario *choice[MOST_SCENARIOS];
+    size_t n = 0;
+    for (size_t i = 0; i < nplayed; i++)
+        if (strcmp(played[i].file, file) == 0) choice[n++] = &played[i].what;
+    if (check_that(n > 0, __FILE__, __LINE__, file, "is not selected")) play_well(choice[draw(&seed, n)]);
+}
+
+/// Windows and communicators take MPI far longer to make than anything else, so plans.c comes up less often.
 static void play_any(void) {
-    const scenario *what = scenario_at(draw(&seed, count_scenarios()));
-    for (const scenario *slow = plan_scenarios; slow->run; slow++)
-        if (what == slow && draw(&seed, 8)) what = draw_from(message_scenarios);
-    play_well(what);
+    const size_t i = draw(&seed, nplayed);
+    if (strcmp(played[i].file, "plans") == 0 && draw(&seed, 8))
+        play_from("messages");
+    else
+        play_well(&played[i].what);
 }
 
 static void use_a_communicator(void) {
     scene_open(&stage, comm);
-    play_well(draw_from(message_scenarios));
-    play_well(draw_from(collective_scenarios));
-    play_well(draw_from(plan_scenarios));
+    play_from("messages");
+    play_from("collectives");
+    play_from("plans");
     scene_close(&stage);
 }
 
@@ -69,19 +84,19 @@ static void check_flat(const char *name, void (*step)(void), long steps) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 3) return 2;
+    tests_select(argc, argv);
     job_begin(MPI_THREAD_SINGLE);
     fill_inputs();
     scene_open(&stage, comm);
-    for (size_t i = 0; scenario_at(i); i++) play_well(scenario_at(i));
-    check_flat("scenarios", play_any, strtol(argv[1], NULL, 10));
+    tests_run();
+    check_flat("scenarios", play_any, (long)test_number("scenarios", 20000));
     scene_close(&stage);
-    check_flat("communicators", use_a_communicator, strtol(argv[2], NULL, 10));
+    check_flat("communicators", use_a_communicator, (long)test_number("communicators", 200));
 
     job_end();
     for (int kind = 0; kind < HANDLE_KINDS; kind++) {
         if (rank == 0) printf("%9ld %s made, %ld left\n", handles_made[kind], handle_names[kind], handles_alive[kind]);
         check_that(handles_alive[kind] == 0, __FILE__, __LINE__, handle_names[kind], "are left after MPI_Finalize");
     }
-    return check_failures != 0;
+    return tests_status();
 }

@@ -8,7 +8,8 @@ test-soak: setup-all
 	@set -e; for mpi in $(MPIS); do \
 	    tools/build $$mpi abuse-soak; \
 	    for ranks in $(SOAK_RANKS); do \
-	        sh build/$$mpi/launch $$ranks build/$$mpi/tests/abuse/abuse-soak $(SCENARIOS) $(COMMUNICATORS); \
+	        sh build/$$mpi/launch $$ranks build/$$mpi/tests/abuse/abuse-soak \
+	            scenarios=$(SCENARIOS) communicators=$(COMMUNICATORS); \
 	    done; \
 	done
 
@@ -22,7 +23,7 @@ test-threads: setup-all
 	@set -e; cd build/$(MPI)-threads; for setting in LADING_CHECK=0 LADING_TRANSFER=datatype LADING_CHECK=1; do \
 	    echo "$$setting"; \
 	    for ranks in 1 2; do \
-	        env $$setting sh launch $$ranks tests/abuse/abuse-threads 4; \
+	        env $$setting sh launch $$ranks tests/abuse/abuse-threads rounds=4; \
 	        env $$setting sh launch $$ranks tests/p2p/test-p2p-threads; \
 	    done; \
 	done

@@ -1,12 +1,9 @@
-/* Usage: abuse-threads ROUNDS
+/* Usage: abuse-threads [rounds=N]
  * Threads play each scenario at the same moment, so that they meet in every cache while it is still cold, and in
  * the reading of the settings and Lading's own start. `make test-threads` runs this under ThreadSanitizer. */
 #include "scene.h"
 
-#include "support/check.h"
-
 #include <pthread.h>
-#include <stdlib.h>
 
 enum { THREADS = 4 };
 
@@ -22,6 +19,8 @@ typedef struct worker {
 static worker workers[THREADS];
 static pthread_barrier_t barriers[2];
 static long rounds;
+static bool mpi_is_running;
+static const scenario *playing;
 static _Atomic int mistakes, destructions;
 
 /// With a single barrier, ThreadSanitizer would order a thread that wakes late after all that the others did since.
@@ -39,26 +38,25 @@ static void in_threads(void (*each)(worker *)) {
     }
     for (worker *w = workers; w < workers + THREADS; w++) CHECK(pthread_join(w->thread, NULL) == 0);
     CHECK(mistakes == 0);
+    mistakes = 0;
 }
 
 /// In every second round all have one size, and so want the same entries of the caches.
-static void play_range(worker *w, size_t first, size_t end) {
+static void play_rounds(worker *w) {
     for (long round = 0; round < rounds; round++) {
-        for (size_t i = first; i < end; i++) {
-            lad_err err;
-            const int n = round % 2 ? LEAST_N + (int)draw(&w->seed, MOST_N - LEAST_N) : MOST_N - (int)(round % 100);
-            meet(w);
-            const char *complaint = play(scenario_at(i), &w->stage, n, &err);
-            if (!complaint && !err) continue;
-            (void)fprintf(stderr, "%s: %s\n", scenario_at(i)->name, err ? lad_last_error()->message : complaint);
-            mistakes++;
-        }
+        lad_err err;
+        const int n = round % 2 ? LEAST_N + (int)draw(&w->seed, MOST_N - LEAST_N) : MOST_N - (int)(round % 100);
+        meet(w);
+        const char *complaint = play(playing, &w->stage, n, &err);
+        if (CHECK_OK(err)) check_that(!complaint, __FILE__, __LINE__, complaint, "");
     }
 }
 
-static void play_without_mpi(worker *w) { play_range(w, 0, count_scenarios_without_mpi()); }
-
-static void play_with_mpi(worker *w) { play_range(w, count_scenarios_without_mpi(), count_scenarios()); }
+/// The cases run twice: before MPI has started, and after.
+void try_scenario(const scenario *what) {
+    playing = what;
+    if (what->needs_mpi == mpi_is_running) in_threads(play_rounds);
+}
 
 static void count_destruction(void *value) {
     (void)value;
@@ -94,22 +92,26 @@ static void share_a_type(void) {
     CHECK(destructions == 1);
 }
 
+TEST(a_shared_type) {
+    for (long round = 0; mpi_is_running && round < rounds; round++) share_a_type();
+}
+
 int main(int argc, char **argv) {
-    if (argc != 2) return 2;
-    rounds = strtol(argv[1], NULL, 10);
+    tests_select(argc, argv);
+    rounds = (long)test_number("rounds", 2);
     fill_inputs();
     for (int i = 0; i < 2; i++) pthread_barrier_init(&barriers[i], NULL, THREADS);
     for (int i = 0; i < THREADS; i++) workers[i].seed = (uint64_t)i;
-    in_threads(play_without_mpi);
+    tests_run();
 
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
     if (!CHECK(provided == MPI_THREAD_MULTIPLE)) return 1;
     for (int i = 0; i < THREADS; i++) scene_open(&workers[i].stage, MPI_COMM_WORLD);
-    in_threads(play_with_mpi);
-    for (long round = 0; round < rounds; round++) share_a_type();
+    mpi_is_running = true;
+    tests_run();
     for (int i = 0; i < THREADS; i++) scene_close(&workers[i].stage);
     MPI_Finalize();
     for (int i = 0; i < 2; i++) pthread_barrier_destroy(&barriers[i]);
-    return check_failures != 0;
+    return tests_status();
 }

@@ -37,11 +37,11 @@ static lad_err copy_by_type(scene *s, lad_err (*convert)(const lad_type *, const
     return err;
 }
 
-static lad_err constructors(scene *s) { return copy_by_type(s, NULL); }
+LOCAL_SCENARIO(constructors) { return copy_by_type(s, NULL); }
 
 static void count_destruction(void *counter) { ++*(int *)counter; }
 
-static lad_err names_and_attributes(scene *s) {
+LOCAL_SCENARIO(names_and_attributes) {
     static const lad_key key = {count_destruction};
     const lad_type *copy = NULL;
     int destroyed = 0;
@@ -56,7 +56,7 @@ static lad_err names_and_attributes(scene *s) {
 }
 
 /// All scenes share the type. Each has its own key.
-static lad_err attributes_of_a_struct(scene *s) {
+LOCAL_SCENARIO(attributes_of_a_struct) {
     const lad_key key = {NULL};
     const lad_err err = lad_type_set_attr(lad_type_of(phasor), &key, s);
     if (err) return err;
@@ -70,7 +70,7 @@ typedef struct {
 } nest;
 LAD_STRUCT(nest, pair, last);
 
-static lad_err inspection(scene *s) {
+LOCAL_SCENARIO(inspection) {
     char text[64] = "";
     lad_type_details type;
     lad_buf_details view;
@@ -83,7 +83,7 @@ static lad_err inspection(scene *s) {
     return err;
 }
 
-static lad_err growing_vectors(scene *s) {
+LOCAL_SCENARIO(growing_vectors) {
     lad_vec(int) v = {0};
     lad_err err = lad_reserve(&v, 2);
     for (int i = 0; i < s->n && !err; i++) {
@@ -105,28 +105,28 @@ static lad_err pack_and_unpack(scene *s, lad_buf out, bool portable) {
     return err;
 }
 
-static lad_err packing(scene *s) { return pack_and_unpack(s, into_vector(s, 1), false); }
-static lad_err portable_packing(scene *s) { return pack_and_unpack(s, into_vector(s, 1), true); }
-static lad_err portable_packing_into_a_view(scene *s) { return pack_and_unpack(s, into_cells(s), true); }
+LOCAL_SCENARIO(packing) { return pack_and_unpack(s, into_vector(s, 1), false); }
+LOCAL_SCENARIO(portable_packing) { return pack_and_unpack(s, into_vector(s, 1), true); }
+LOCAL_SCENARIO(portable_packing_into_a_view) { return pack_and_unpack(s, into_cells(s), true); }
 
-static lad_err packing_a_range(scene *s) {
+LOCAL_SCENARIO(packing_a_range) {
     int packed[MOST_N];
     const size_t size = (size_t)s->n * sizeof(int);
     const lad_err err = lad_pack_range(lad_fields(items, number), 0, size, packed);
     return err ? err : lad_unpack_range(into_cells(s), 0, size, packed);
 }
 
-static lad_err copying_a_field(scene *s) { return lad_copy(lad_fields(lad_span(items, s->n), number), into_cells(s)); }
+LOCAL_SCENARIO(copying_a_field) { return lad_copy(lad_fields(lad_span(items, s->n), number), into_cells(s)); }
 
-static lad_err copying_a_pick(scene *s) { return lad_copy(lad_pick(column(s), column(s)), into_vector(s, 1)); }
+LOCAL_SCENARIO(copying_a_pick) { return lad_copy(lad_pick(column(s), column(s)), into_vector(s, 1)); }
 
-static lad_err copying_a_join(scene *s) {
+LOCAL_SCENARIO(copying_a_join) {
     lad_buf tenths[10];
     for (int i = 0; i < 10; i++) tenths[i] = lad_slice(column(s), lad_range(i * s->n / 10, (i + 1) * s->n / 10));
     return lad_copy(lad_join(tenths, 10), into_vector(s, 1));
 }
 
-static lad_err copying_over_itself(scene *s) {
+LOCAL_SCENARIO(copying_over_itself) {
     int row[MOST_N];
     for (int i = 0; i < s->n; i++) row[i] = s->n - 1 - i;
     const lad_err err = lad_copy(lad_slice(row, lad_step(s->n - 1, -1, -1)), lad_span(row, s->n));
@@ -134,23 +134,15 @@ static lad_err copying_over_itself(scene *s) {
     return err;
 }
 
-const scenario type_scenarios[] = {SCENARIO(constructors),           SCENARIO(names_and_attributes),
-                                   SCENARIO(attributes_of_a_struct), SCENARIO(inspection),
-                                   SCENARIO(growing_vectors),        SCENARIO(packing),
-                                   SCENARIO(portable_packing),       SCENARIO(portable_packing_into_a_view),
-                                   SCENARIO(packing_a_range),        SCENARIO(copying_a_field),
-                                   SCENARIO(copying_a_pick),         SCENARIO(copying_a_join),
-                                   SCENARIO(copying_over_itself),    {0}};
-
 static lad_err there_and_back(const lad_type *type, const lad_type **out) {
     MPI_Datatype datatype;
     const lad_err err = lad_type_to_mpi(type, &datatype);
     return err ? err : lad_type_from_mpi(datatype, out);
 }
 
-static lad_err to_mpi_and_back(scene *s) { return copy_by_type(s, there_and_back); }
+SCENARIO(to_mpi_and_back) { return copy_by_type(s, there_and_back); }
 
-static lad_err a_named_pair_from_mpi(scene *s) {
+SCENARIO(a_named_pair_from_mpi) {
     const lad_type *pair = NULL;
     lad_type_details details;
     lad_err err = lad_type_from_mpi(MPI_DOUBLE_INT, &pair);
@@ -160,7 +152,7 @@ static lad_err a_named_pair_from_mpi(scene *s) {
     return err;
 }
 
-static lad_err a_distributed_array_from_mpi(scene *s) {
+SCENARIO(a_distributed_array_from_mpi) {
     const lad_type *type = NULL;
     MPI_Datatype datatype;
     MPI_Type_create_darray(2, 0, 2, (const int[]){s->n, 2}, (const int[]){MPI_DISTRIBUTE_CYCLIC, MPI_DISTRIBUTE_BLOCK},
@@ -183,13 +175,9 @@ static lad_err pack_by_mpi(scene *s, lad_buf b) {
     return LAD_OK;
 }
 
-static lad_err a_pick_for_mpi(scene *s) { return pack_by_mpi(s, lad_pick(column(s), column(s))); }
+SCENARIO(a_pick_for_mpi) { return pack_by_mpi(s, lad_pick(column(s), column(s))); }
 
-static lad_err a_join_for_mpi(scene *s) {
+SCENARIO(a_join_for_mpi) {
     const lad_buf halves[] = {lad_span(numbers, 5), lad_slice(column(s), lad_range(5, s->n))};
     return pack_by_mpi(s, lad_join(halves, 2));
 }
-
-const scenario bridge_scenarios[] = {
-    SCENARIO(to_mpi_and_back), SCENARIO(a_named_pair_from_mpi), SCENARIO(a_distributed_array_from_mpi),
-    SCENARIO(a_pick_for_mpi),  SCENARIO(a_join_for_mpi),        {0}};

@@ -3,9 +3,9 @@
 lading_test_program(test-check lading main.c local.c messages.c legal.c buffers.c collectives.c hangs.c leftovers.c)
 
 set(on LADING_CHECK=1 LADING_TIMEOUT=100)
-lading_mpi_test(check.off test-check RANKS 2 ARGS each local.c legal.c ENV LADING_CHECK=0)
-lading_mpi_test(check.messages test-check RANKS 2 ARGS each local.c legal.c messages.c buffers.c ENV ${on})
-lading_mpi_test(check.hangs test-check RANKS 2 ARGS each hangs.c ENV LADING_CHECK=1 LADING_TIMEOUT=0.3)
+lading_mpi_test(check.off test-check RANKS 2 ARGS local legal ENV LADING_CHECK=0)
+lading_mpi_test(check.messages test-check RANKS 2 ARGS local legal messages buffers ENV ${on})
+lading_mpi_test(check.hangs test-check RANKS 2 ARGS hangs ENV LADING_CHECK=1 LADING_TIMEOUT=0.3)
 set_tests_properties(check.hangs.2 PROPERTIES RUN_SERIAL ON) # its correct calls have no more time than its wrong ones
 
 # Above 8 ranks they always compare their calls by a collective. MPICH spins, and would take too long.
@@ -13,23 +13,19 @@ set(ranks 2 3)
 if(MPI_C_LIBRARIES MATCHES openmpi)
   list(APPEND ranks 4 9)
 endif()
-lading_mpi_test(check.collectives test-check RANKS ${ranks} ARGS twice collectives.c ENV ${on})
+lading_mpi_test(check.collectives test-check RANKS ${ranks} ARGS collectives mode=twice ENV ${on})
 
 foreach(program group_never_waited_for plan_never_freed message_never_received message_freed_with_its_communicator)
   foreach(ending lad_finalize MPI_Finalize)
-    lading_mpi_test(check.${ending}.${program} test-check RANKS 2 ARGS ${ending} ${program} ENV ${on})
+    lading_mpi_test(check.${ending}.${program} test-check RANKS 2 ARGS ${program} mode=${ending} ENV ${on})
   endforeach()
 endforeach()
 
 # The job must end with this message, and no other from Lading.
-function(prints_once test message)
-  set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "${message}"
-                       FAIL_REGULAR_EXPRESSION "the job went on;lad_[a-z]+ on rank [0-9]+:.*lad_[a-z]+ on rank [0-9]+:")
-endfunction()
-
+set(two_messages "lad_[a-z]+ on rank [0-9]+:.*lad_[a-z]+ on rank [0-9]+:")
 function(fatal_program program ranks message)
-  lading_mpi_test(check.fatal.${program} test-check RANKS ${ranks} ARGS fatal ${program} ENV ${on})
-  prints_once(check.fatal.${program}.${ranks} "${message}")
+  lading_fatal_test(check.fatal.${program} test-check ${ranks} "${message}" ARGS ${program} mode=fatal ENV ${on})
+  set_property(TEST check.fatal.${program}.${ranks} APPEND PROPERTY FAIL_REGULAR_EXPRESSION "${two_messages}")
 endfunction()
 set(line "[a-z]+.c:[0-9]+")
 fatal_program(int_into_float 2 "${line}: lad_recv on rank 1: 'floats' expects 100 float, but rank 0 sent 100 int at ${line}")
@@ -40,17 +36,18 @@ fatal_program(collective_against_finalize 2 "rank 0 calls lad_finalize.*, but ra
 
 # In a hang, each waiting rank has its say.
 set(waiting "${line}: lad_recv on rank [01]: after 0.3 s, still waiting for tag 0 from rank [01]")
-lading_mpi_test(check.fatal.hang test-check RANKS 2 ARGS fatal both_receive_first ENV LADING_CHECK=1 LADING_TIMEOUT=0.3
-                MATCHES "${waiting}.*${waiting}")
+lading_fatal_test(check.fatal.hang test-check 2 "${waiting}.*${waiting}" ARGS both_receive_first mode=fatal
+                  ENV LADING_CHECK=1 LADING_TIMEOUT=0.3)
 set_tests_properties(check.fatal.hang.2 PROPERTIES RUN_SERIAL ON)
 
 # Ranks 0 and 1 start with one value, and rank 2 with another.
 function(differing_setting name first second)
-  set(program $<TARGET_FILE:test-check> fatal another_layout_on_one_rank)
+  set(program $<TARGET_FILE:test-check> another_layout_on_one_rank mode=fatal)
   add_test(NAME check.differing.${name} COMMAND ${LADING_LAUNCH} 2 env ${name}=${first} ${program} :
                                                 ${MPIEXEC_NUMPROC_FLAG} 1 env ${name}=${second} ${program})
-  set_tests_properties(check.differing.${name} PROPERTIES LABELS mpi TIMEOUT 300 PROCESSORS 3)
-  prints_once(check.differing.${name} "lad_init on rank 0: ${name} is ${first} on rank 0 but ${second} on rank 2")
+  set_tests_properties(check.differing.${name} PROPERTIES LABELS mpi TIMEOUT 300 PROCESSORS 3
+    PASS_REGULAR_EXPRESSION "lad_init on rank 0: ${name} is ${first} on rank 0 but ${second} on rank 2"
+    FAIL_REGULAR_EXPRESSION "the job went on;${two_messages}")
 endfunction()
 differing_setting(LADING_CHECK 1 0)
 differing_setting(LADING_COUNT_LIMIT 64 32)

@@ -34,8 +34,7 @@ typedef enum {
 /// Who gets the error, unless it is one given rank. The others must succeed.
 enum { ALL_RANKS = -1, SOME_RANK = -2 };
 
-typedef struct program {
-    const char *file, *name;
+typedef struct {
     lad_err (*run)(void);
     catcher caught;
     int who;
@@ -44,18 +43,17 @@ typedef struct program {
     /// got the error and @L for the last rank.
     const char *message;
     const char *message_on_last; ///< where that differs
-    struct program *next;
 } program;
 
-void enlist(program *p);
+/// Runs the program, and compares what it reports with its entry.
+void try_program(const program *p);
 
-/// Defines the function `name`, whose body follows. The other arguments are the fields from `caught` on.
-#define WRONG(name, ...)                                                       \
-    static lad_err name(void);                                                 \
-    __attribute__((constructor)) static void enlist_##name(void) {             \
-        static program p = {__FILE__, #name, name, __VA_ARGS__, .next = NULL}; \
-        enlist(&p);                                                            \
-    }                                                                          \
+/// A case that is a program, whose body follows. The other arguments are the fields from `caught` on.
+#define WRONG(name, ...) PROGRAM_(TEST, name, __VA_ARGS__)
+#define WRONG_ALONE(name, ...) PROGRAM_(TEST_ALONE, name, __VA_ARGS__)
+#define PROGRAM_(CASE, name, ...)                                     \
+    static lad_err name(void);                                        \
+    CASE(name) { try_program(&(program){.run = name, __VA_ARGS__}); } \
     static lad_err name(void)
 
 #define CORRECT(name) WRONG(name, NOT_AT_ALL, ALL_RANKS, LAD_OK, "")
@@ -64,10 +62,5 @@ void enlist(program *p);
 extern int marked_lines[2];
 #define A(...) (marked_lines[0] = __LINE__, __VA_ARGS__)
 #define B(...) (marked_lines[1] = __LINE__, __VA_ARGS__)
-
-/// For what a program asserts besides its result.
-void expect(bool ok, const char *file, int line, const char *what);
-#define EXPECT(...) expect((__VA_ARGS__), __FILE__, __LINE__, __extension__ #__VA_ARGS__)
-#define MUST(...) expect((__VA_ARGS__) == LAD_OK, __FILE__, __LINE__, __extension__ #__VA_ARGS__)
 
 #endif

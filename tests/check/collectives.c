@@ -42,7 +42,7 @@ WRONG(commit_on_one_rank, BY_CHECK, ALL_RANKS, LAD_ERR_MISMATCH,
 
 WRONG(calls_in_another_order, BY_CHECK, ALL_RANKS, LAD_ERR_MISMATCH,
       "*rank @R: rank 0 calls lad_barrier at @A, but rank @L calls lad_bcast at @B") {
-    if (rank == last) EXPECT(lad_barrier(comm) == LAD_ERR_MISMATCH);
+    if (rank == last) CHECK(lad_barrier(comm) == LAD_ERR_MISMATCH);
     const lad_err err = B(lad_bcast(comm, ints));
     return rank == last ? err : A(lad_barrier(comm));
 }
@@ -89,8 +89,8 @@ WRONG(another_type_in_gatherv, BY_CHECK, ALL_RANKS, LAD_ERR_TYPE,
 
 WRONG(another_type_in_sum, BY_CHECK, ALL_RANKS, LAD_ERR_TYPE,
       "*rank @R: rank 0 has 1 int at @A, but rank @L has 1 double at @B") {
-    if (rank < last) EXPECT(A(lad_sum(comm, 1)) == 0);
-    if (rank == last) EXPECT(B(lad_sum(comm, 1.0)) == 0);
+    if (rank < last) CHECK(A(lad_sum(comm, 1)) == 0);
+    if (rank == last) CHECK(B(lad_sum(comm, 1.0)) == 0);
     return lad_last_error()->code;
 }
 
@@ -224,16 +224,16 @@ WRONG(bad_root_in_background, BY_CHECK, ALL_RANKS, LAD_ERR_RANK,
 /* Correct programs */
 
 CORRECT(good_call_after_a_mismatch) {
-    EXPECT(lad_bcast(comm, ints, .root = rank) == LAD_ERR_MISMATCH);
-    EXPECT(lad_sum(comm, 1) == last + 1);
+    CHECK(lad_bcast(comm, ints, .root = rank) == LAD_ERR_MISMATCH);
+    CHECK(lad_sum(comm, 1) == last + 1);
     return LAD_OK;
 }
 
 CORRECT(another_layout_on_one_rank) {
     int row[2] = {3, 4}, grid[2][2] = {{0}};
     if (rank < last) return lad_bcast(comm, row);
-    MUST(lad_bcast(comm, lad_slice(grid, LAD_ALL, 1)));
-    EXPECT(grid[0][1] == 3 && grid[1][1] == 4);
+    CHECK_OK(lad_bcast(comm, lad_slice(grid, LAD_ALL, 1)));
+    CHECK(grid[0][1] == 3 && grid[1][1] == 4);
     return LAD_OK;
 }
 
@@ -242,13 +242,13 @@ CORRECT(background_collective_does_not_block) {
     int sum = 0;
     bool done = true;
     if (rank == last) MPI_Barrier(MPI_COMM_WORLD);
-    MUST(lad_allreduce(comm, &rank, &sum, LAD_SUM, .async = &pending));
+    CHECK_OK(lad_allreduce(comm, &rank, &sum, LAD_SUM, .async = &pending));
     if (rank < last) {
-        MUST(lad_test(&pending, &done));
-        EXPECT(!done);
+        CHECK_OK(lad_test(&pending, &done));
+        CHECK(!done);
         MPI_Barrier(MPI_COMM_WORLD);
     }
-    MUST(lad_wait(&pending));
-    EXPECT(sum == last * (last + 1) / 2);
+    CHECK_OK(lad_wait(&pending));
+    CHECK(sum == last * (last + 1) / 2);
     return LAD_OK;
 }

@@ -28,12 +28,12 @@ WRONG(send_without_receive, BY_CHECK, 0, LAD_ERR_TIMEOUT,
 WRONG(wrong_tag, BY_CHECK, 1, LAD_ERR_TIMEOUT,
       "@A: lad_recv on rank @R: after 0.3 s, still waiting for tag 7 from rank 0; a message with tag 8 from rank 0 is "
       "there, sent at @B") {
-    if (rank == 0) MUST(B(lad_send(comm, &rank, 1, .tag = 8, .async = &pending)));
+    if (rank == 0) CHECK_OK(B(lad_send(comm, &rank, 1, .tag = 8, .async = &pending)));
     if (rank == 0) return meet(lad_wait(&pending));
     int value;
     meet(LAD_OK);
     const lad_err err = A(lad_recv(comm, &value, 0, .tag = 7));
-    MUST(lad_recv(comm, &value, 0, .tag = 8));
+    CHECK_OK(lad_recv(comm, &value, 0, .tag = 8));
     return err;
 }
 
@@ -48,13 +48,13 @@ WRONG(both_send_first, BY_CHECK, SOME_RANK, LAD_ERR_TIMEOUT,
       "* is there, sent at @A") {
     const lad_err err = meet(A(lad_send(comm, &rank, 1 - rank)));
     int value;
-    MUST(lad_recv(comm, &value, 1 - rank));
+    CHECK_OK(lad_recv(comm, &value, 1 - rank));
     return err;
 }
 
 WRONG(group_without_send, BY_CHECK, 1, LAD_ERR_TIMEOUT,
       "@A: lad_recv on rank @R: after 0.3 s, still waiting for tag 7 from rank 0") {
-    if (rank == 1) MUST(A(lad_recv(comm, ints, 0, .tag = 7, .async = &pending)));
+    if (rank == 1) CHECK_OK(A(lad_recv(comm, ints, 0, .tag = 7, .async = &pending)));
     return lad_wait(&pending);
 }
 
@@ -65,23 +65,23 @@ WRONG(collective_on_one_rank, BY_CHECK, 0, LAD_ERR_TIMEOUT,
 
 WRONG(second_collective_on_one_rank, BY_CHECK, 0, LAD_ERR_TIMEOUT,
       "@A: lad_bcast on rank @R: after 0.3 s, still waiting for rank 1 to call it too") {
-    MUST(lad_barrier(comm));
+    CHECK_OK(lad_barrier(comm));
     return rank == 0 ? A(lad_bcast(comm, ints)) : LAD_OK;
 }
 
 WRONG(background_collective_on_one_rank, BY_CHECK, 0, LAD_ERR_TIMEOUT,
       "@A: lad_barrier on rank @R: after 0.3 s, still waiting for rank 1 to call it too") {
-    if (rank == 0) MUST(A(lad_barrier(comm, .async = &pending)));
+    if (rank == 0) CHECK_OK(A(lad_barrier(comm, .async = &pending)));
     return lad_wait(&pending);
 }
 
 WRONG(plan_started_on_one_rank, BY_CHECK, 0, LAD_ERR_TIMEOUT,
       "@A: lad_wait on rank @R: after 0.3 s, still waiting for rank 1 to start the plan") {
-    MUST(lad_sendrecv(comm, ints, 1 - rank, more_ints, 1 - rank, .plan = &plan));
-    MUST(meet(lad_commit(comm, &plan)));
-    if (rank == 0) MUST(A(lad_start(&plan)));
+    CHECK_OK(lad_sendrecv(comm, ints, 1 - rank, more_ints, 1 - rank, .plan = &plan));
+    CHECK_OK(meet(lad_commit(comm, &plan)));
+    if (rank == 0) CHECK_OK(A(lad_start(&plan)));
     const lad_err err = meet(lad_wait(&plan));
-    if (rank == 1) MUST(lad_start(&plan));
-    MUST(lad_plan_free(&plan));
+    if (rank == 1) CHECK_OK(lad_start(&plan));
+    CHECK_OK(lad_plan_free(&plan));
     return err;
 }

@@ -3,7 +3,7 @@
 
 static lad_err commit_and_free(void) {
     const lad_err err = lad_commit(comm, &plan);
-    MUST(lad_plan_free(&plan));
+    CHECK_OK(lad_plan_free(&plan));
     return err;
 }
 
@@ -98,14 +98,14 @@ WRONG(message_too_short, LOCALLY, 1, LAD_ERR_SIZE,
 
 WRONG(plan_with_unmatched_send, LOCALLY, ALL_RANKS, LAD_ERR_MISMATCH,
       "*lad_commit on rank @R: rank 0 sends tag 7 at @A, but rank 1 has no receive for it*") {
-    if (rank == 0) MUST(A(lad_send(comm, ints, 1, .tag = 7, .plan = &plan)));
+    if (rank == 0) CHECK_OK(A(lad_send(comm, ints, 1, .tag = 7, .plan = &plan)));
     return commit_and_free();
 }
 
 WRONG(plan_with_two_types, LOCALLY, ALL_RANKS, LAD_ERR_TYPE,
       "*lad_commit on rank @R: rank 1 expects 100 float at @A, but rank 0 sends 100 int at @B*") {
-    if (rank == 0) MUST(B(lad_send(comm, ints, 1, .plan = &plan)));
-    if (rank == 1) MUST(A(lad_recv(comm, floats, 0, .plan = &plan)));
+    if (rank == 0) CHECK_OK(B(lad_send(comm, ints, 1, .plan = &plan)));
+    if (rank == 1) CHECK_OK(A(lad_recv(comm, floats, 0, .plan = &plan)));
     return commit_and_free();
 }
 
@@ -124,10 +124,10 @@ WRONG(start_without_commit, LOCALLY, ALL_RANKS, LAD_ERR_STATE,
 
 WRONG(second_start_without_wait, LOCALLY, ALL_RANKS, LAD_ERR_STATE,
       "@A: lad_start on rank @R: the plan is still running since @B: call lad_wait first") {
-    MUST(lad_sendrecv(comm, ints, 1 - rank, more_ints, 1 - rank, .plan = &plan));
-    MUST(lad_commit(comm, &plan));
-    MUST(B(lad_start(&plan)));
+    CHECK_OK(lad_sendrecv(comm, ints, 1 - rank, more_ints, 1 - rank, .plan = &plan));
+    CHECK_OK(lad_commit(comm, &plan));
+    CHECK_OK(B(lad_start(&plan)));
     const lad_err err = A(lad_start(&plan));
-    MUST(lad_plan_free(&plan));
+    CHECK_OK(lad_plan_free(&plan));
     return err;
 }

@@ -44,7 +44,7 @@ WRONG(bytes_at_one_end_only, BY_CHECK, 1, LAD_ERR_TYPE,
 WRONG(wrong_type_in_background, BY_CHECK, 1, LAD_ERR_TYPE,
       "@A: lad_recv on rank 1: 'floats' expects 100 float, but rank 0 sent 100 int at @B") {
     if (rank == 0) return B(lad_send(comm, ints, 1));
-    MUST(A(lad_recv(comm, floats, 0, .async = &pending)));
+    CHECK_OK(A(lad_recv(comm, floats, 0, .async = &pending)));
     return lad_wait(&pending);
 }
 
@@ -58,7 +58,7 @@ WRONG(wrong_type_after_probe, BY_CHECK, 1, LAD_ERR_TYPE,
       "@A: lad_recv on rank 1: 'floats' expects 100 float, but rank 0 sent 100 int at @B") {
     if (rank == 0) return B(lad_send(comm, ints, 1));
     lad_status status;
-    MUST(lad_probe(comm, 0, &status));
+    CHECK_OK(lad_probe(comm, 0, &status));
     return A(lad_recv(comm, floats, 0));
 }
 
@@ -66,9 +66,9 @@ WRONG(wrong_type_in_background_after_probe, BY_CHECK, 1, LAD_ERR_TYPE,
       "@A: lad_recv on rank 1: 'floats' expects 100 float, but rank 0 sent 100 int at @B") {
     if (rank == 0) return B(lad_send(comm, ints, 1));
     lad_status status;
-    MUST(lad_probe(comm, 0, &status));
-    MUST(A(lad_recv(comm, floats, 0, .async = &pending)));
-    EXPECT(lad_wait_any(&pending, &status));
+    CHECK_OK(lad_probe(comm, 0, &status));
+    CHECK_OK(A(lad_recv(comm, floats, 0, .async = &pending)));
+    CHECK(lad_wait_any(&pending, &status));
     return status.error;
 }
 
@@ -85,7 +85,7 @@ WRONG(wrong_type_into_vector, BY_CHECK, 1, LAD_ERR_TYPE,
     if (rank == 0) return B(lad_send(comm, ints, 1));
     lad_vec(float) v = {0};
     const lad_err err = A(lad_recv(comm, &v, 0));
-    EXPECT(v.len == 0);
+    CHECK(v.len == 0);
     return err;
 }
 
@@ -113,7 +113,7 @@ WRONG(numbers_into_object, BY_CHECK, 1, LAD_ERR_TYPE,
 WRONG(wrong_type_from_background_send, BY_CHECK, 1, LAD_ERR_TYPE,
       "@A: lad_recv on rank 1: 'floats' expects 100 float, but rank 0 sent 100 int at @B") {
     if (rank == 1) return A(lad_recv(comm, floats, 0));
-    MUST(B(lad_send(comm, ints, 1, .async = &pending)));
+    CHECK_OK(B(lad_send(comm, ints, 1, .async = &pending)));
     return lad_wait(&pending);
 }
 
@@ -133,7 +133,7 @@ WRONG(too_long_in_background, BY_CHECK, 1, LAD_ERR_TRUNCATE,
       "@A: lad_recv on rank 1: 'most' holds 99 int, but rank 0 sent 100 int (sent at @B)") {
     int most[99];
     if (rank == 0) return B(lad_send(comm, ints, 1));
-    MUST(A(lad_recv(comm, most, 0, .async = &pending)));
+    CHECK_OK(A(lad_recv(comm, most, 0, .async = &pending)));
     return lad_wait(&pending);
 }
 

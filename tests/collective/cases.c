@@ -6,7 +6,10 @@
 
 enum { MOST_RANKS = 64 };
 
-/// Runs a test on the first n ranks, if there are that many.
+BEFORE_EACH(count_the_ranks) {
+    if (!CHECK(size <= MOST_RANKS)) MPI_Abort(comm, 1);
+}
+
 static void on_first(int n, void (*test)(MPI_Comm)) {
     if (size < n) return;
     MPI_Comm few;
@@ -16,7 +19,13 @@ static void on_first(int n, void (*test)(MPI_Comm)) {
     MPI_Comm_free(&few);
 }
 
-static void test_allgatherv_with_an_empty_rank(MPI_Comm three) {
+/// A case for the first n ranks, if there are that many. `few` names their communicator.
+#define TEST_ON_FIRST(n, name, few)   \
+    static void name(MPI_Comm few);   \
+    TEST(name) { on_first(n, name); } \
+    static void name(MPI_Comm few)
+
+TEST_ON_FIRST(3, allgatherv_with_an_empty_rank, three) {
     const int values[3][3] = {{1, 2, 3}, {0}, {4, 5}}, lengths[3] = {3, 0, 2};
     lad_vec(int) all = {0};
     lad_vec(size_t) counts = {0}, displs = {0};
@@ -32,7 +41,7 @@ static void test_allgatherv_with_an_empty_rank(MPI_Comm three) {
     lad_vec_free(&displs);
 }
 
-static void test_displacements_grow_a_vector(MPI_Comm two) {
+TEST_ON_FIRST(2, displacements_grow_a_vector, two) {
     const short counts[2] = {2, 1};
     const uint64_t displs[2] = {5, 0};
     const int mine[2] = {10 * rank + 1, 10 * rank + 2};
@@ -42,7 +51,7 @@ static void test_displacements_grow_a_vector(MPI_Comm two) {
     lad_vec_free(&all);
 }
 
-static void test_text_and_values(void) {
+TEST(text_and_values) {
     lad_vec(char) text = {0};
     CHECK_OK(rank == 0 ? lad_bcastv(comm, "bill of lading") : lad_bcastv(comm, &text));
     CHECK(rank == 0 || (text.len == 14 && strcmp(text.data, "bill of lading") == 0));
@@ -65,7 +74,7 @@ static void check_bucket(const lad_vec(int) *got, size_t *at, int from) {
         CHECK(*at < got->len && got->data[*at] == 1000 * from + 10 * rank + k);
 }
 
-static void test_buckets(void) {
+TEST(buckets) {
     lad_vec(int) buckets[MOST_RANKS] = {0}, got = {0};
     for (int to = 0; to < size; to++)
         for (int k = 0; k < bucket_length(rank, to); k++) CHECK_OK(lad_push(&buckets[to], 1000 * rank + 10 * to + k));
@@ -88,7 +97,7 @@ static void test_buckets(void) {
 }
 
 /// Open MPI aborts on 16 ranks if it is given this root's layout as a datatype.
-static void test_long_broadcast_from_a_strided_root(void) {
+TEST(long_broadcast_from_a_strided_root) {
     enum { N = (2 << 20) / sizeof(int) };
     static int data[2 * N];
     const lad_type *every_other = NULL;
@@ -105,13 +114,13 @@ static void test_long_broadcast_from_a_strided_root(void) {
     lad_type_free(&every_other);
 }
 
-static void test_columns_of_one_matrix_do_not_overlap(void) {
+TEST(columns_of_one_matrix_do_not_overlap) {
     int grid[3][2] = {{1, 0}, {2, 0}, {3, 0}};
     CHECK_OK(lad_allreduce(comm, lad_slice(grid, LAD_ALL, 0), lad_slice(grid, LAD_ALL, 1), LAD_SUM));
     CHECK_VALUES(int, grid, 1, size, 2, 2 * size, 3, 3 * size);
 }
 
-static void test_reduce_scatter_in_place_shrinks_a_vector(void) {
+TEST(reduce_scatter_in_place_shrinks_a_vector) {
     lad_vec(int) v = {0};
     for (int i = 0; i < 2 * size; i++) CHECK_OK(lad_push(&v, i));
     CHECK_OK(lad_reduce_scatter(comm, &v, &v, LAD_SUM));
@@ -119,7 +128,7 @@ static void test_reduce_scatter_in_place_shrinks_a_vector(void) {
     lad_vec_free(&v);
 }
 
-static void test_shuffle_moves_rows(void) {
+TEST(shuffle_moves_rows) {
     const int rows[3][2] = {{rank, 1}, {rank, 2}, {rank, 3}}, previous = (rank + size - 1) % size;
     const int64_t ranks[3] = {(rank + 1) % size, MPI_PROC_NULL, (rank + 1) % size};
     int got[2][2] = {0};
@@ -128,7 +137,7 @@ static void test_shuffle_moves_rows(void) {
 }
 
 /// Some lengths of a row have code of their own.
-static void test_shuffle_rows_of_every_length(void) {
+TEST(shuffle_rows_of_every_length) {
     enum { ROWS = 3, LONGEST = 40 };
     const int next = (rank + 1) % size, previous = (rank + size - 1) % size, ranks[ROWS] = {next, MPI_PROC_NULL, next};
     for (int length = 1; length <= LONGEST; length += length < 20 ? 1 : 10) {
@@ -140,7 +149,7 @@ static void test_shuffle_rows_of_every_length(void) {
 }
 
 /// Under a low LADING_COUNT_LIMIT, MPI can count these structs but not their bytes.
-static void test_known_counts_of_whole_structs(MPI_Comm two) {
+TEST_ON_FIRST(2, known_counts_of_whole_structs, two) {
     const int counts[2] = {3, 2}, displs[2] = {3, 0};
     const phasor mine[3] = {{1, rank}, {2, rank}, {3, rank}};
     phasor all[6] = {{0}};
@@ -149,7 +158,7 @@ static void test_known_counts_of_whole_structs(MPI_Comm two) {
     for (int i = 0; i < 6; i++) CHECK(all[i].sign == (i == 2 ? 0 : i % 3 + 1) && all[i].value == (i < 2));
 }
 
-static void test_an_operation_must_suit_every_member_of_a_join(void) {
+TEST(an_operation_must_suit_every_member_of_a_join) {
     int flags = rank + 1;
     double real = rank + 0.5;
     const lad_buf members[] = {lad_buf_of(&flags), lad_buf_of(&real)};
@@ -174,7 +183,9 @@ static void shuffle_round_after_round(bool sparse) {
     lad_vec_free(&ranks);
 }
 
-static void test_shuffles_leave_user_messages_alone(void) {
+TEST(shuffles_follow_each_other) { shuffle_round_after_round(false); }
+
+TEST(shuffles_leave_user_messages_alone) {
     const int next = (rank + 1) % size, previous = (rank + size - 1) % size;
     lad_group pending = {0};
     int got = -1;
@@ -190,24 +201,4 @@ static void test_shuffles_leave_user_messages_alone(void) {
     CHECK_OK(lad_send(comm, &rank, next));
     CHECK_OK(lad_wait(&pending));
     CHECK(got == previous);
-}
-
-int main(void) {
-    job_begin(MPI_THREAD_SINGLE);
-    if (size > MOST_RANKS) MPI_Abort(comm, 1);
-    on_first(3, test_allgatherv_with_an_empty_rank);
-    on_first(2, test_displacements_grow_a_vector);
-    test_text_and_values();
-    test_buckets();
-    test_long_broadcast_from_a_strided_root();
-    test_columns_of_one_matrix_do_not_overlap();
-    test_reduce_scatter_in_place_shrinks_a_vector();
-    test_shuffle_moves_rows();
-    test_shuffle_rows_of_every_length();
-    on_first(2, test_known_counts_of_whole_structs);
-    test_an_operation_must_suit_every_member_of_a_join();
-    shuffle_round_after_round(false);
-    test_shuffles_leave_user_messages_alone();
-    job_end();
-    return tests_status();
 }

@@ -201,12 +201,8 @@ static lad_err start(trial *t) {
     return call / 2 == PATTERNS ? start_shuffle(t) : start_exchange(t, (pattern)(call / 2), call % 2);
 }
 
-int main(int argc, char **argv) {
-    job_begin(MPI_THREAD_SINGLE);
-    if (size > MOST_RANKS) MPI_Abort(comm, 1);
+TEST(random_exchanges) {
     make_topologies();
-    run_trials(argc, argv, 3000, start);
+    run_trials(3000, start);
     free_topologies();
-    job_end();
-    return tests_status();
 }

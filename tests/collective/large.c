@@ -1,5 +1,5 @@
 /* Messages, blocks and displacements of more than 2^31 elements, on 2 ranks and in under 12 GiB.
- * Usage: PROGRAM [POWER [TEST]], for 2^POWER instead, and to start at that test. */
+ * The option power=P makes that 2^P. */
 #include "support/job.h"
 
 #include <stdlib.h>
@@ -50,7 +50,20 @@ static bool holds_both(size_t from) { return holds(0, data_of(0) + from, n) && h
 #define MINE(count) lad_span(data_of(rank), count)
 #define OUT(count) lad_span(out, count)
 
-static void test_send_into_a_vector(void) {
+static double start;
+
+BEFORE_EACH(start_afresh) {
+    clear_output();
+    CHECK_OK(lad_barrier(comm)); // both ranks have given their memory back
+    start = lad_wtime();
+}
+
+AFTER_EACH(show_progress) {
+    if (rank == 0) printf("%-34s %5.1f s\n", check_case, lad_wtime() - start);
+    (void)fflush(stdout);
+}
+
+TEST(send_into_a_vector) {
     lad_vec(uint8_t) got = {0};
     lad_status status = {0};
     CHECK_OK(rank == 0 ? lad_send(comm, MINE(n), 1) : lad_recv(comm, &got, 0, .status = &status));
@@ -58,12 +71,12 @@ static void test_send_into_a_vector(void) {
     lad_vec_free(&got);
 }
 
-static void test_sendrecv(void) {
+TEST(sendrecv) {
     CHECK_OK(lad_sendrecv(comm, MINE(n), other, OUT(n), other));
     CHECK(holds(0, data_of(other), n));
 }
 
-static void test_view_in_the_background(void) {
+TEST(view_in_the_background) {
     lad_group pending = {0};
     lad_status status = {0};
     CHECK_OK(rank == 0 ? lad_send(comm, lad_slice(MINE(n), lad_step(n - 1, -1, -1)), 1, .async = &pending)
@@ -75,36 +88,36 @@ static void test_view_in_the_background(void) {
     CHECK(status.count == n && wrong == 0);
 }
 
-static void test_bcast(void) {
+TEST(bcast) {
     const lad_buf b = rank == 1 ? MINE(n) : OUT(n), back = rank == 0 ? MINE(n) : OUT(n);
     CHECK_OK(lad_bcast(comm, b, .root = 1));
     CHECK_OK(lad_bcastv(comm, back));
     CHECK(holds(0, data_of(other), n));
 }
 
-static void test_gather(void) {
+TEST(gather) {
     CHECK_OK(lad_gather(comm, MINE(n), OUT(2 * n), .root = 1));
     CHECK_OK(lad_gatherv(comm, MINE(n), OUT(2 * n)));
     CHECK(holds_both(0));
 }
 
-static void test_scatter(void) {
+TEST(scatter) {
     CHECK_OK(lad_scatter(comm, MINE(2 * n), OUT(n)));
     CHECK_OK(lad_scatterv(comm, MINE(2 * n), lad_span(out + n, n), .root = 1));
     CHECK(holds_both((size_t)rank * n));
 }
 
-static void test_allgather(void) {
+TEST(allgather) {
     CHECK_OK(lad_allgather(comm, MINE(n), OUT(2 * n)));
     CHECK(holds_both(0));
 }
 
-static void test_allgatherv(void) {
+TEST(allgatherv) {
     CHECK_OK(lad_allgatherv(comm, MINE(rank ? 5 : n), OUT(n + 5)));
     CHECK(holds(0, data_of(0), n) && holds(n, data_of(1), 5));
 }
 
-static void test_alltoall(void) {
+TEST(alltoall) {
     CHECK_OK(lad_alltoall(comm, MINE(2 * n), OUT(2 * n)));
     CHECK(holds_both((size_t)rank * n));
 }
@@ -118,11 +131,11 @@ static void lopsided_alltoallv(bool sparse, lad_group *group) {
     CHECK(holds(0, data_of(0) + 3 * rank, expected[0]) && holds(expected[0], data_of(1) + 3 * rank, 3));
 }
 
-static void test_alltoallv(void) { lopsided_alltoallv(false, NULL); }
-static void test_sparse_alltoallv(void) { lopsided_alltoallv(true, NULL); }
-static void test_background_alltoallv(void) { lopsided_alltoallv(false, &(lad_group){0}); }
+TEST(alltoallv) { lopsided_alltoallv(false, NULL); }
+TEST(sparse_alltoallv) { lopsided_alltoallv(true, NULL); }
+TEST(background_alltoallv) { lopsided_alltoallv(false, &(lad_group){0}); }
 
-static void test_short_blocks_far_apart(void) {
+TEST(short_blocks_far_apart) {
     const size_t counts[2] = {4, 4}, displs[2] = {2 * n - 4, n};
     const lad_buf in = lad_parts_at(MINE(2 * n), counts, displs), far = lad_parts_at(OUT(2 * n), counts, displs);
     for (int known = 0; known < 2; known++) {
@@ -134,7 +147,7 @@ static void test_short_blocks_far_apart(void) {
 }
 
 /// On a line of two, rank 0's upper neighbour has its second block, which starts past the limit.
-static void test_neighbors(void) {
+TEST(neighbors) {
     MPI_Comm line;
     MPI_Cart_create(comm, 1, &size, (const int[]){false}, 0, &line);
     const size_t at = (size_t)other * n, counts[2] = {n, n};
@@ -150,7 +163,7 @@ static void test_neighbors(void) {
     MPI_Comm_free(&line);
 }
 
-static void test_shuffle(void) {
+TEST(shuffle) {
     const size_t rows = rank == 0 ? n / ROW : 0;
     lad_vec(int) ranks = {0};
     for (size_t i = 0; i < rows; i++) CHECK_OK(lad_push(&ranks, 1));
@@ -169,34 +182,34 @@ static bool holds_xor(size_t from, size_t count) {
     return difference == 0;
 }
 
-static void test_reduce(void) {
+TEST(reduce) {
     CHECK_OK(lad_reduce(comm, MINE(n), OUT(n), LAD_BXOR, .root = 1));
     CHECK(rank == 0 || holds_xor(0, n));
 }
 
-static void test_allreduce(void) {
+TEST(allreduce) {
     CHECK_OK(lad_allreduce(comm, MINE(n), OUT(n), LAD_BXOR));
     CHECK(holds_xor(0, n));
 }
 
-static void test_scan(void) {
+TEST(scan) {
     CHECK_OK(lad_scan(comm, MINE(n), OUT(n), LAD_BXOR));
     CHECK(rank == 0 ? holds(0, data_of(0), n) : holds_xor(0, n));
 }
 
-static void test_exscan(void) {
+TEST(exscan) {
     CHECK_OK(lad_exscan(comm, MINE(n), OUT(n), LAD_BAND));
     CHECK(rank == 0 ? out[0] == UINT8_MAX && holds(1, out, n - 1) : holds(0, data_of(0), n));
 }
 
-static void test_reduce_scatter(void) {
+TEST(reduce_scatter) {
     const size_t counts[2] = {n, 9};
     CHECK_OK(lad_reduce_scatter(comm, lad_parts(MINE(n + 9), counts), OUT(counts[rank]), LAD_BXOR));
     CHECK(holds_xor((size_t)rank * n, counts[rank]));
 }
 
 /// Rank 0 works on the window of rank 1.
-static void test_one_sided(void) {
+TEST(one_sided) {
     MPI_Win win;
     if (!CHECK_OK(lad_win_create(comm, OUT(rank ? n + 8 : 0), &win))) return;
     MPI_Win_fence(0, win);
@@ -211,49 +224,14 @@ static void test_one_sided(void) {
     CHECK_OK(lad_win_free(&win));
 }
 
-static const char *skip_to;
-
-static void run(const char *name, void (*test)(void)) {
-    if (skip_to && strcmp(name, skip_to) != 0) return;
-    skip_to = NULL;
-    clear_output();
-    CHECK_OK(lad_barrier(comm)); // both ranks have given their memory back
-    const double start = lad_wtime();
-    test();
-    if (rank == 0) printf("%-28s %5.1f s\n", name, lad_wtime() - start);
-    (void)fflush(stdout);
-}
-#define RUN(name) run(#name, test_##name)
-
 int main(int argc, char **argv) {
+    tests_select(argc, argv);
     job_begin(MPI_THREAD_SINGLE);
-    if (size != 2) MPI_Abort(comm, 1);
+    if (!CHECK(size == 2)) MPI_Abort(comm, 1);
     other = 1 - rank;
-    n = ((size_t)1 << (argc > 1 ? strtoul(argv[1], NULL, 10) : 31)) + 3 * ROW;
-    skip_to = argc > 2 ? argv[2] : NULL;
+    n = ((size_t)1 << test_number("power", 31)) + 3 * ROW;
     make_pattern();
-    RUN(send_into_a_vector);
-    RUN(sendrecv);
-    RUN(view_in_the_background);
-    RUN(bcast);
-    RUN(gather);
-    RUN(scatter);
-    RUN(allgather);
-    RUN(allgatherv);
-    RUN(alltoall);
-    RUN(alltoallv);
-    RUN(sparse_alltoallv);
-    RUN(background_alltoallv);
-    RUN(short_blocks_far_apart);
-    RUN(neighbors);
-    RUN(shuffle);
-    RUN(reduce);
-    RUN(allreduce);
-    RUN(scan);
-    RUN(exscan);
-    RUN(reduce_scatter);
-    RUN(one_sided);
-    CHECK(!skip_to);
+    tests_run();
     job_end();
     return tests_status();
 }

@@ -118,7 +118,7 @@ static bool is_identity(const model *m, int op, char *result) {
     return true;
 }
 
-static void test_type(const model *m) {
+static void check_type(const model *m) {
     static _Alignas(any_number) char mine[LENGTH * sizeof(any_number)], all[OPERATIONS][sizeof mine],
         before[OPERATIONS][sizeof mine];
     const lad_buf in = lad_raw(mine, LENGTH, m->type);
@@ -148,6 +148,10 @@ static void test_type(const model *m) {
     }
 }
 
+TEST(every_operation_on_every_type) {
+    for (size_t i = 0; i < sizeof models / sizeof *models; i++) check_type(&models[i]);
+}
+
 #define CHECK_UNSIGNED_ORDER(T)                              \
     do {                                                     \
         const T most = (T)-1, mine = rank % 2 ? 0 : most;    \
@@ -155,7 +159,7 @@ static void test_type(const model *m) {
         CHECK(lad_max(comm, mine) == most);                  \
     } while (0)
 
-static void test_unsigned_extremes(void) {
+TEST(unsigned_extremes) {
     CHECK_UNSIGNED_ORDER(unsigned char);
     CHECK_UNSIGNED_ORDER(unsigned short);
     CHECK_UNSIGNED_ORDER(unsigned);
@@ -177,7 +181,7 @@ static void test_unsigned_extremes(void) {
         CHECK(wrong == 0);                                                             \
     } while (0)
 
-static void test_narrow_sums_wrap(void) {
+TEST(narrow_sums_wrap) {
     CHECK_SUMS_WRAP(uint8_t);
     CHECK_SUMS_WRAP(int8_t);
     CHECK_SUMS_WRAP(uint16_t);
@@ -192,7 +196,7 @@ typedef struct {
 } record;
 LAD_STRUCT(record, low, inner, count, LAD_SKIP(local));
 
-static void test_returned_values(void) {
+TEST(returned_values) {
     const int triangle = size * (size - 1) / 2;
     CHECK(lad_sum(comm, rank) == triangle);
     CHECK(lad_sum(comm, 0.5) == 0.5 * size);
@@ -204,7 +208,7 @@ static void test_returned_values(void) {
     CHECK(total.sign == size && total.value == triangle + 2.0 * size * I);
 }
 
-static void test_field_by_field(void) {
+TEST(field_by_field) {
     const record mine = {{rank, -rank}, {(char)(9 - rank), rank, 'x'}, rank ? UINT_MAX : 0, 1};
     record least = {.local = 42}, some = {.count = 5};
     CHECK_OK(lad_allreduce(comm, &mine, &least, LAD_MIN));
@@ -224,7 +228,7 @@ static void test_field_by_field(void) {
         X index;                                                                                          \
     } name;                                                                                               \
     LAD_STRUCT(name, value, index);                                                                       \
-    static void test_##name(V low, V high) {                                                              \
+    static void check_##name(V low, V high) {                                                             \
         const int winner = size / 2;                                                                      \
         const name for_min[2] = {{rank == winner ? low : high, (X)rank}, {low, (X)(100 - rank)}},         \
                    for_max[2] = {{rank == winner ? high : low, (X)rank}, for_min[1]};                     \
@@ -242,21 +246,21 @@ LOCATION_TEST(byte_long, uint8_t, int64_t)
 LOCATION_TEST(unsigned_short, uint64_t, short)
 LOCATION_TEST(short_double, short, double)
 
-static void test_locations(void) {
-    test_double_int(-INFINITY, -1e300);
-    test_int_int(INT_MIN, INT_MAX);
-    test_float_size(-0.5F, 0.25F);
-    test_wide_char(1, 1 + LDBL_EPSILON);
-    test_byte_long(0, UINT8_MAX);
-    test_unsigned_short(0, UINT64_MAX);
-    test_short_double(-1, 1);
+TEST(locations) {
+    check_double_int(-INFINITY, -1e300);
+    check_int_int(INT_MIN, INT_MAX);
+    check_float_size(-0.5F, 0.25F);
+    check_wide_char(1, 1 + LDBL_EPSILON);
+    check_byte_long(0, UINT8_MAX);
+    check_unsigned_short(0, UINT64_MAX);
+    check_short_double(-1, 1);
     phasor unordered = {0};
     CHECK_FAILS(lad_allreduce(comm, &unordered, &unordered, LAD_MINLOC), LAD_ERR_OP, "means nothing");
     padded triple = {0};
     CHECK_FAILS(lad_allreduce(comm, &triple, &triple, LAD_MAXLOC), LAD_ERR_OP, "a value and an index");
 }
 
-static void test_identities_at_the_ends_of_the_range(void) {
+TEST(identities_at_the_ends_of_the_range) {
     double least = 0, most = 0;
     double_int best = {0};
     CHECK_OK(lad_exscan(comm, lad_value(1.0), &least, LAD_MIN));
@@ -274,25 +278,11 @@ static void keep_common_divisor(unsigned *left, const unsigned *right) {
 }
 LAD_OP(common_divisor, unsigned, keep_common_divisor, .commutative = true);
 
-static void test_commutative_user_operation(void) {
+TEST(commutative_user_operation) {
     const unsigned factor = (unsigned)rank + 2, mine[2] = {6 * factor, 35};
     unsigned all[2] = {0};
     CHECK_OK(lad_allreduce(comm, mine, all, common_divisor));
     CHECK_VALUES(unsigned, all, size > 1 ? 6 : 12, 35);
     float other = 1;
     CHECK_FAILS(lad_allreduce(comm, &other, &other, common_divisor), LAD_ERR_OP, "common_divisor takes unsigned");
-}
-
-int main(void) {
-    job_begin(MPI_THREAD_SINGLE);
-    for (size_t i = 0; i < sizeof models / sizeof *models; i++) test_type(&models[i]);
-    test_unsigned_extremes();
-    test_narrow_sums_wrap();
-    test_returned_values();
-    test_field_by_field();
-    test_locations();
-    test_identities_at_the_ends_of_the_range();
-    test_commutative_user_operation();
-    job_end();
-    return tests_status();
 }

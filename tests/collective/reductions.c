@@ -73,10 +73,4 @@ static lad_err start(trial *t) {
     return call_reduction(t, call, op);
 }
 
-int main(int argc, char **argv) {
-    job_begin(MPI_THREAD_SINGLE);
-    if (size > MOST_RANKS) MPI_Abort(comm, 1);
-    run_trials(argc, argv, 1500, start);
-    job_end();
-    return tests_status();
-}
+TEST(random_reductions) { run_trials(1500, start); }

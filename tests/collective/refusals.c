@@ -28,7 +28,18 @@ static bool outputs_are_unchanged(void) {
 
 #define REFUSED(call, code, words) (CHECK_FAILS(call, code, words), CHECK(outputs_are_unchanged()))
 
-static void test_sizes(void) {
+BEFORE_EACH(make_the_ring) {
+    if (!CHECK(size == RANKS)) MPI_Abort(comm, 1);
+    MPI_Cart_create(comm, 1, &size, (const int[]){true}, 0, &ring);
+    reset_outputs();
+}
+
+AFTER_EACH(free_the_ring) {
+    lad_vec_free(&vec);
+    MPI_Comm_free(&ring);
+}
+
+TEST(sizes) {
     REFUSED(lad_allgather(comm, in, out), LAD_ERR_SIZE, "'out' holds 6 int, but 3 ranks x 6 need 18");
     REFUSED(lad_allgather(comm, &rank, out, .async = &pending), LAD_ERR_SIZE, "3 ranks x 1 need 3");
     REFUSED(lad_alltoall(comm, lad_span(in, 4), &vec), LAD_ERR_SIZE, "4 int, which do not divide among 3 ranks");
@@ -40,13 +51,13 @@ static void test_sizes(void) {
     REFUSED(lad_reduce_scatter(comm, lad_span(in, 5), &vec, LAD_SUM), LAD_ERR_SIZE, "give the shares with lad_parts");
 }
 
-static void test_message_names_the_place(void) {
+TEST(message_names_the_place) {
     char expected[64];
     (void)snprintf(expected, sizeof expected, "refusals.c:%d: lad_allgather on rank %d: ", __LINE__ + 1, rank);
     REFUSED(lad_allgather(comm, in, out), LAD_ERR_SIZE, expected);
 }
 
-static void test_types_and_forms(void) {
+TEST(types_and_forms) {
     const float real = 1;
     REFUSED(lad_allgather(comm, &real, &vec), LAD_ERR_TYPE, "'&real' holds float, which cannot arrive as the int");
     REFUSED(lad_allreduce(comm, &real, lad_span(out, 1), LAD_SUM), LAD_ERR_TYPE, "cannot arrive as");
@@ -63,7 +74,7 @@ static void test_types_and_forms(void) {
     CHECK(lad_max(comm, (float _Complex)1) == 0 && lad_last_error()->code == LAD_ERR_OP);
 }
 
-static void test_parts(void) {
+TEST(parts) {
     const int negative[RANKS] = {1, -1, 1}, many[RANKS] = {3, 3, 1}, clash[RANKS] = {2, 0, 2}, far[RANKS] = {0, 6, 1};
     const size_t huge[RANKS] = {0, SIZE_MAX / 2, 0};
     REFUSED(lad_alltoallv(comm, lad_parts(in, lad_span(ones, 2)), &vec), LAD_ERR_SIZE,
@@ -78,14 +89,14 @@ static void test_parts(void) {
     REFUSED(lad_allgatherv(comm, in, lad_parts(&vec, ones), .counts_known = true), LAD_ERR_SIZE, "which sends 6 int");
 }
 
-static void test_known_counts_past_an_int_need_large(void) {
+TEST(known_counts_past_an_int_need_large) {
     const size_t counts[RANKS] = {(size_t)1 << 31, (size_t)1 << 31, (size_t)1 << 31};
     const lad_buf repeated = lad_strided(in, 1, counts, ((const ptrdiff_t[]){0}));
     REFUSED(lad_allgatherv(comm, repeated, lad_parts(&vec, counts), .counts_known = true), LAD_ERR_LIMIT,
             "pass .large = true on every rank");
 }
 
-static void test_options(void) {
+TEST(options) {
     REFUSED(lad_bcast(comm, out, .root = RANKS), LAD_ERR_RANK, "the root is 3, but the ranks are 0 to 2");
     REFUSED(lad_reduce(comm, in, out, LAD_SUM, .root = -1), LAD_ERR_RANK, "the root is -1");
     REFUSED(lad_allgather(comm, in, &vec, .resize = (lad_resize_policy)9), LAD_ERR_ARG, ".resize is 9");
@@ -94,7 +105,7 @@ static void test_options(void) {
     REFUSED(lad_alltoallv(comm, in, out, .sparse = true, .async = &pending), LAD_ERR_ARG, "background");
 }
 
-static void test_overlap(void) {
+TEST(overlap) {
     const lad_buf low = lad_span(out, 3), middle = lad_span(out + 2, 3);
     REFUSED(lad_allreduce(comm, low, middle, LAD_SUM), LAD_ERR_OVERLAP, "input 'low' overlaps the output 'middle'");
     REFUSED(lad_allreduce(comm, lad_span(out + 1, 2), lad_span(out, 2), LAD_SUM), LAD_ERR_OVERLAP, "overlaps");
@@ -105,7 +116,7 @@ static void test_overlap(void) {
     REFUSED(lad_allgatherv(comm, &vec, &vec), LAD_ERR_OVERLAP, "overlaps");
 }
 
-static void test_shuffle(void) {
+TEST(shuffle) {
     const int ranks[2] = {0, RANKS};
     const double reals[2] = {0, 1};
     REFUSED(lad_shuffle(comm, in, ranks, &vec), LAD_ERR_SIZE, "'ranks' has 2 ranks, but 'in' has 6 items");
@@ -114,7 +125,7 @@ static void test_shuffle(void) {
     REFUSED(lad_shuffle(comm, lad_span(in, 2), reals, &vec), LAD_ERR_TYPE, "'reals'");
 }
 
-static void test_communicators(void) {
+TEST(communicators) {
     REFUSED(lad_neighbor_allgather(comm, in, &vec), LAD_ERR_COMM, "the communicator has no neighbours");
     MPI_Comm half, inter;
     MPI_Comm_split(comm, rank == 0, rank, &half);
@@ -140,7 +151,7 @@ static void check_late_refusal(lad_err err, lad_err code, const char *words) {
     CHECK(lad_sum(comm, 1) == RANKS);
 }
 
-static void test_late_refusals_take_part(void) {
+TEST(late_refusals_take_part) {
     enum { LONG = 50000 }; // senders of this much wait for their receiver
     static int block[RANKS * LONG];
     const lad_buf one = lad_span(block, LONG), room = rank == 1 ? lad_buf_of(out) : lad_buf_of(&vec);
@@ -158,25 +169,4 @@ static void test_late_refusals_take_part(void) {
     check_late_refusal(lad_shuffle(comm, &rank, lad_span(ones, 1), room), LAD_ERR_SIZE, "3 int arrive");
     const lad_buf b = rank == 0 ? one : room;
     check_late_refusal(lad_bcastv(comm, b), LAD_ERR_SIZE, "50000 int arrive");
-}
-
-int main(void) {
-    job_begin(MPI_THREAD_SINGLE);
-    if (size != RANKS) MPI_Abort(comm, 1);
-    MPI_Cart_create(comm, 1, &size, (const int[]){true}, 0, &ring);
-    reset_outputs();
-    test_sizes();
-    test_message_names_the_place();
-    test_types_and_forms();
-    test_parts();
-    test_known_counts_past_an_int_need_large();
-    test_options();
-    test_overlap();
-    test_shuffle();
-    test_communicators();
-    test_late_refusals_take_part();
-    lad_vec_free(&vec);
-    MPI_Comm_free(&ring);
-    job_end();
-    return tests_status();
 }

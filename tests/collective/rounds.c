@@ -55,10 +55,7 @@ static void exchange_all(void) {
     for (size_t i = 0; i < sizeof used / sizeof *used; i++) lad_vec_free(used[i]);
 }
 
-int main(void) {
-    job_begin(MPI_THREAD_SINGLE);
+TEST(every_length_around_the_limit) {
     for (longest = 0; CHECK(size <= MOST_RANKS) && longest <= LONGEST; longest += longest < SHORT - 8 ? 8 : 1)
         exchange_all();
-    job_end();
-    return tests_status();
 }

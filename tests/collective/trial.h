@@ -1,5 +1,5 @@
 /* What the random matrices share. A trial is one call with its buffers, all drawn from the trial's number.
- * Usage of such a program: PROGRAM [TRIALS [FIRST]] */
+ * Usage of such a program: PROGRAM [trials=N] [first=NUMBER] */
 #ifndef TESTS_COLLECTIVE_TRIAL_H
 #define TESTS_COLLECTIVE_TRIAL_H
 
@@ -37,6 +37,10 @@ typedef struct {
 
 static lad_group pending;
 
+BEFORE_EACH(count_the_ranks) {
+    if (!CHECK(size <= MOST_RANKS)) MPI_Abort(comm, 1);
+}
+
 static bool limit_is_low(void) { return getenv("LADING_COUNT_LIMIT") != NULL; }
 
 static bool one_in(uint64_t *seed, size_t n) { return draw(seed, n) == 0; }
@@ -51,8 +55,8 @@ static uint32_t hash(size_t a, size_t b, size_t c) {
 static lad_buf rubbish(void) { return lad_raw(NULL, -1, NULL); }
 
 static void name_trial(const trial *t) {
-    check_context("rank %d of %d, trial %zu: %s of %s, %s, root %d", rank, size, t->number, t->call, t->e->name,
-                  t->group ? "background" : "now", t->root);
+    check_context("trial %zu: %s of %s, %s, root %d", t->number, t->call, t->e->name, t->group ? "background" : "now",
+                  t->root);
 }
 
 static division draw_parts(trial *t) { return one_in(&t->own, 2) ? PARTS : PARTS_AT; }
@@ -132,10 +136,10 @@ static size_t affordable(size_t trials) {
 }
 
 /// `start` makes a trial's call. Those in the background stay pending while the next few are made.
-static void run_trials(int argc, char **argv, size_t usual, lad_err (*start)(trial *)) {
+static void run_trials(size_t usual, lad_err (*start)(trial *)) {
     static trial batch[MOST_PENDING];
-    const size_t count = argc > 1 ? strtoul(argv[1], NULL, 10) : affordable(usual);
-    const size_t first = argc > 2 ? strtoul(argv[2], NULL, 10) : (size_t)size * usual; // other trials for each size
+    const size_t count = test_number("trials", affordable(usual));
+    const size_t first = test_number("first", (size_t)size * usual); // other trials for each size
     for (size_t done = 0, n; done < count; done += n) {
         for (n = 0; n < MOST_PENDING && done + n < count; n++) {
             begin_trial(&batch[n], first + done + n);

@@ -26,13 +26,14 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 foreach(isa auto generic)
   foreach(kernel auto reference fixed shuffle transpose)
-    core_test(kernels.${isa}.${kernel} kernels ARGS ${isa} ${kernel} ${views}
+    core_test(kernels.${isa}.${kernel} kernels ARGS isa=${isa} kernel=${kernel} views=${views}
               ENV LADING_ISA=${isa} LADING_KERNEL=${kernel})
   endforeach()
 endforeach()
 
 function(malformed_setting name variable value rule)
-  core_test(settings.${name} settings ARGS "${variable} is '${value}', but must be ${rule}" ENV "${variable}=${value}")
+  core_test(settings.${name} settings ARGS "message=${variable} is '${value}', but must be ${rule}"
+            ENV "${variable}=${value}")
 endfunction()
 malformed_setting(kernel LADING_KERNEL Fixed "one of: auto reference fixed shuffle transpose")
 malformed_setting(isa LADING_ISA avx512 "one of: auto generic")

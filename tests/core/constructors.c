@@ -16,7 +16,9 @@ static bool ends_as(const lad_type **type, size_t size, ptrdiff_t lb, ptrdiff_t 
            d.true_extent == true_extent;
 }
 
-static void test_regular(void) {
+BEFORE_EACH(fill_the_ints) { count_up(ints, sizeof ints); }
+
+TEST(regular) {
     const lad_type *t = NULL;
     CHECK_OK(lad_type_contiguous(3, INT, &t));
     CHECK_HOLDS(int, lad_typed(ints, 2, t), 0, 1, 2, 3, 4, 5);
@@ -34,7 +36,7 @@ static void test_regular(void) {
     CHECK(ends_as(&t, 100003, 0, 100003, 0, 100003));
 }
 
-static void test_lists(void) {
+TEST(lists) {
     const lad_type *t = NULL;
     CHECK_OK(lad_type_indexed(2, SIZES(0, 10), DISPLS(0, 15), INT, &t));
     CHECK_HOLDS(int, lad_typed(ints, 1, t), 15, 16, 17, 18, 19, 20, 21, 22, 23, 24);
@@ -50,7 +52,7 @@ static void test_lists(void) {
     CHECK(ends_as(&t, 11, 0, 16, 0, 11));
 }
 
-static void test_subarrays(void) {
+TEST(subarrays) {
     const lad_type *t = NULL;
     CHECK_OK(lad_type_subarray(2, SIZES(4, 6), SIZES(2, 3), SIZES(1, 2), LAD_ROW_MAJOR, INT, &t));
     CHECK_HOLDS(int, lad_typed(ints, 2, t), 8, 9, 10, 14, 15, 16, 32, 33, 34, 38, 39, 40);
@@ -61,7 +63,7 @@ static void test_subarrays(void) {
     CHECK(ends_as(&t, 24, 0, 96, 36, 40));
 }
 
-static void test_empty(void) {
+TEST(empty) {
     const lad_type *t = NULL, *outer = NULL;
     CHECK_OK(lad_type_contiguous(0, INT, &t));
     CHECK_OK(lad_type_vector(5, 2, 3, t, &outer));
@@ -80,7 +82,7 @@ static void test_empty(void) {
     CHECK(ends_as(&t, 0, 0, 96, 0, 0));
 }
 
-static void test_negative_stride(void) {
+TEST(negative_stride) {
     const lad_type *t = NULL;
     int out[64] = {0};
     CHECK_OK(lad_type_vector(64, 1, -1, INT, &t));
@@ -90,7 +92,7 @@ static void test_negative_stride(void) {
     CHECK(ends_as(&t, 256, -252, 256, -252, 256));
 }
 
-static void test_resized(void) {
+TEST(resized) {
     const lad_type *four = NULL, *t = NULL, *copy = NULL;
     CHECK_OK(lad_type_contiguous(4, INT, &four));
     CHECK_OK(lad_type_resized(four, 0, sizeof(int), &t));
@@ -113,7 +115,7 @@ static void test_resized(void) {
 }
 
 /// The outer type has 10^18 elements, so this ends only if nothing is flattened.
-static void test_regular_layouts_stay_symbolic(void) {
+TEST(regular_layouts_stay_symbolic) {
     const ptrdiff_t billion = 1000000000;
     const lad_type *t = NULL, *square = NULL, *flat = NULL;
     int first[3] = {0};
@@ -130,7 +132,7 @@ static void test_regular_layouts_stay_symbolic(void) {
 }
 
 /// Each level is freed while the next still uses it.
-static void test_nesting_limit(void) {
+TEST(nesting_limit) {
     const lad_type *t = NULL, *outer = NULL;
     CHECK_OK(lad_type_vector(2, 1, 2, INT, &t));
     for (int depth = 1; depth < LAD_MAX_DEPTH; depth++) {
@@ -144,7 +146,7 @@ static void test_nesting_limit(void) {
     lad_type_free(&t);
 }
 
-static void test_free_spares_deduced_types(void) {
+TEST(free_spares_deduced_types) {
     const lad_type *t = lad_type_of(cell), *builtin = INT;
     CHECK(type_details(t).size == 10);
     lad_type_free(&t);
@@ -154,7 +156,7 @@ static void test_free_spares_deduced_types(void) {
     CHECK(!t && !builtin && type_details(lad_type_of(cell)).size == 10);
 }
 
-static void test_refusals(void) {
+TEST(refusals) {
     const lad_type *t = NULL;
     const ptrdiff_t most = PTRDIFF_MAX;
     CHECK_FAILS(lad_type_contiguous(most / 2, INT, &t), LAD_ERR_OVERFLOW, "overflow");
@@ -181,19 +183,4 @@ static void test_refusals(void) {
     CHECK_FAILS(lad_type_subarray(0, SIZES(4), SIZES(2), SIZES(0), LAD_ROW_MAJOR, INT, &t), LAD_ERR_LIMIT, "not 0");
     CHECK_FAILS(lad_type_subarray(1, SIZES(4), SIZES(2), SIZES(0), (lad_order)7, INT, &t), LAD_ERR_ARG, "order is 7");
     CHECK(t == NULL);
-}
-
-int main(void) {
-    count_up(ints, sizeof ints);
-    test_regular();
-    test_lists();
-    test_subarrays();
-    test_empty();
-    test_negative_stride();
-    test_resized();
-    test_regular_layouts_stay_symbolic();
-    test_nesting_limit();
-    test_free_spares_deduced_types();
-    test_refusals();
-    return check_failures != 0;
 }

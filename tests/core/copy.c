@@ -2,7 +2,7 @@
 #include "expect.h"
 #include "views.h"
 
-static void test_random_views(void) {
+TEST(random_views) {
     static view from, to;
     static unsigned char memory[2 * MOST_SPAN], expected[2 * MOST_SPAN];
     for (size_t number = 0; number < 1500; number++) {
@@ -25,7 +25,7 @@ static void test_random_views(void) {
     }
 }
 
-static void test_in_place(void) {
+TEST(in_place) {
     int a[6], square[2][2] = {{1, 2}, {3, 4}};
     count_up(a, sizeof a);
     CHECK_OK(lad_copy(lad_span(a, 5), lad_span(a + 1, 5)));
@@ -41,7 +41,7 @@ static void test_in_place(void) {
 }
 
 /// The indices are read as they were before the call, even if it writes over them.
-static void test_an_index_list_as_output(void) {
+TEST(an_index_list_as_output) {
     int order[] = {2, 0, 1, 3};
     const int values[] = {1, 3, 0, 2};
     CHECK_OK(lad_copy(lad_pick(values, order), lad_slice(order, lad_step(3, -1, -1))));
@@ -55,7 +55,7 @@ static void test_an_index_list_as_output(void) {
     CHECK_VALUES(int, places, 1, 0, 2);
 }
 
-static void test_one_signature_in_different_shapes(void) {
+TEST(one_signature_in_different_shapes) {
     const cell from = {1, 2, 3};
     short tag = 0;
     int grid[2][2] = {{0}};
@@ -72,7 +72,7 @@ static void test_one_signature_in_different_shapes(void) {
 }
 
 /// Between two strided views the data goes through a small temporary, piece by piece.
-static void test_more_than_one_piece(void) {
+TEST(more_than_one_piece) {
     enum { NY = 301, NX = 403 };
     static int from[NY][NX], to[NX][NY];
     count_up(from, sizeof from);
@@ -83,7 +83,7 @@ static void test_more_than_one_piece(void) {
     CHECK(wrong == 0);
 }
 
-static void test_every_range_of_a_join(void) {
+TEST(every_range_of_a_join) {
     char text[] = "abcdef", out[8];
     const lad_buf parts[] = {lad_slice(text, lad_step(5, 2, -1)), LAD_NONE, lad_span(text, 2)};
     for (size_t begin = 0; begin <= 5; begin++) {
@@ -98,7 +98,7 @@ static void test_every_range_of_a_join(void) {
 }
 
 /// A program built against another release passes a shorter or a longer struct.
-static void test_options_of_other_releases(void) {
+TEST(options_of_other_releases) {
     const lad_buf in = lad_value((int16_t)0x0102);
     unsigned char packed[2] = {0};
     const lad_buf out = lad_buf_of(packed);
@@ -114,31 +114,18 @@ static void test_options_of_other_releases(void) {
     CHECK(used == 2);
 }
 
-static void test_a_join_names_the_kernel_of_its_largest_member(void) {
+TEST(a_join_names_the_kernel_of_its_largest_member) {
     static int grid[64][64];
     const lad_buf parts[] = {lad_span(*grid, 2), lad_transpose(grid), lad_span(*grid, 3)};
     CHECK(strcmp(lad_kernel_name(parts[0]), lad_kernel_name(parts[1])) != 0);
     CHECK(strcmp(lad_kernel_name(lad_join(parts, 3)), lad_kernel_name(parts[1])) == 0);
 }
 
-static void test_fields_of_a_run_time_type(void) {
+TEST(fields_of_a_run_time_type) {
     const cell cells[] = {{1, 2, 3}, {4, 5, 6}};
     const lad_type *copy = NULL;
     CHECK_OK(lad_type_dup(lad_type_of(cell), &copy));
     const lad_buf all = lad_typed(cells, 2, copy), swapped = (lad_fields)(all, "y, x");
     CHECK_HOLDS(int, swapped, 3, 2, 6, 5);
     lad_type_free(&copy);
-}
-
-int main(void) {
-    test_random_views();
-    test_in_place();
-    test_an_index_list_as_output();
-    test_one_signature_in_different_shapes();
-    test_more_than_one_piece();
-    test_every_range_of_a_join();
-    test_options_of_other_releases();
-    test_a_join_names_the_kernel_of_its_largest_member();
-    test_fields_of_a_run_time_type();
-    return check_failures != 0;
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_CORE_EXPECT_H
 #define TESTS_CORE_EXPECT_H
 
-#include "support/check.h"
+#include "support/test.h"
 
 #include <lading/core.h>
 

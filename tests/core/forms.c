@@ -4,7 +4,13 @@
 static int line[24], grid[3][4], cube[2][3][4];
 static const cell cells[2][2] = {{{1, 10, 11}, {2, 20, 21}}, {{3, 30, 31}, {4, 40, 41}}};
 
-static void test_whole_objects(void) {
+BEFORE_EACH(fill_the_arrays) {
+    count_up(line, sizeof line);
+    count_up(grid, sizeof grid);
+    count_up(cube, sizeof cube);
+}
+
+TEST(whole_objects) {
     const int x = 9;
     int deep[1][1][1][1][1][1][2][1] = {{{{{{{{4}, {5}}}}}}}};
     CHECK_HOLDS(int, &x, 9);
@@ -19,7 +25,7 @@ static void test_whole_objects(void) {
 
 static lad_buf doubled(int x) { return lad_value(2 * x); }
 
-static void test_strings_and_values(void) {
+TEST(strings_and_values) {
     const char array[] = "hi", *pointer = array;
     CHECK_HOLDS(char, "hi", 'h', 'i');
     CHECK_HOLDS(char,
@@ -35,7 +41,7 @@ static void test_strings_and_values(void) {
     CHECK_HOLDS(int, lad_transpose(lad_value(6)), 6);
 }
 
-static void test_pointers(void) {
+TEST(pointers) {
     const int *p = line, (*rows)[4] = (const int(*)[4])(const void *)line;
     const unsigned char shape[] = {2, 3};
     const long column_major[] = {4, 8}, repeating[] = {0, -8};
@@ -50,7 +56,7 @@ static void test_pointers(void) {
     CHECK(packs_to(lad_span((int *)NULL, 0), false, NULL, 0));
 }
 
-static void test_vlas(size_t ny, size_t nx) {
+static void check_vlas(size_t ny, size_t nx) {
     int vla[ny][nx], (*rows)[nx] = vla;
     count_up(vla, sizeof vla);
     CHECK_HOLDS(int, lad_transpose(vla), 0, 3, 1, 4, 2, 5);
@@ -70,7 +76,9 @@ static void test_vlas(size_t ny, size_t nx) {
     CHECK(i == 1);
 }
 
-static void test_slices(void) {
+TEST(vlas) { check_vlas(2, 3); }
+
+TEST(slices) {
     CHECK_HOLDS(int, lad_slice(grid, 1, 2), 6);
     CHECK_HOLDS(int, lad_slice(grid, lad_range(1, 3), lad_range(1, 3)), 5, 6, 9, 10);
     CHECK_HOLDS(int, lad_slice(line, lad_step(1, 24, 11)), 1, 12, 23);
@@ -80,13 +88,13 @@ static void test_slices(void) {
     CHECK(packs_to(lad_slice(grid, lad_range(3, 3), LAD_ALL), false, NULL, 0));
 }
 
-static void test_reordered_axes(void) {
+TEST(reordered_axes) {
     CHECK_HOLDS(int, lad_transpose(grid), 0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11);
     CHECK_HOLDS(int, lad_slice(lad_transpose(cube), 1, LAD_ALL, LAD_ALL), 1, 13, 5, 17, 9, 21);
     CHECK_HOLDS(int, lad_slice(lad_permute(cube, 2, 0, 1), 1, LAD_ALL, LAD_ALL), 1, 5, 9, 13, 17, 21);
 }
 
-static void test_fields_and_picks(void) {
+TEST(fields_and_picks) {
     const short back[] = {2, 0}, second = 1;
     CHECK_HOLDS(short, lad_fields(cells, tag), 1, 2, 3, 4);
     CHECK_HOLDS(int, lad_fields(cells[1], y, x), 31, 30, 41, 40);
@@ -103,7 +111,7 @@ static void test_fields_and_picks(void) {
     CHECK(packs_to(lad_pick(grid, lad_span(back, 0)), false, NULL, 0));
 }
 
-static void test_joins(void) {
+TEST(joins) {
     const lad_buf inner[] = {lad_value(-1), LAD_NONE, lad_slice(grid, LAD_ALL, 1)};
     const lad_buf outer[] = {lad_join(inner, 3), lad_fields(cells[0], x), lad_join(NULL, 0)};
     const lad_buf structs[] = {lad_buf_of(cells[1]), lad_buf_of(&cells[0][1].tag), lad_span(cells[0], 1)};
@@ -116,7 +124,7 @@ static void test_joins(void) {
     CHECK_HOLDS(int, lad_buckets(buckets, 3), 5, 6, 0);
 }
 
-static void test_explicit_types(void) {
+TEST(explicit_types) {
     const lad_type *t = NULL;
     const size_t lengths[] = {1, 2};
     const ptrdiff_t addresses[] = {(ptrdiff_t)(uintptr_t)&line[7], (ptrdiff_t)(uintptr_t)grid[1]};
@@ -137,7 +145,7 @@ static bool evaluated(lad_buf b, int times) {
     return CHECK_OK(lad_buf_info(b, &(lad_buf_details){0})) && seen == times;
 }
 
-static void test_arguments_are_evaluated_once(void) {
+TEST(arguments_are_evaluated_once) {
     const int ones[2][1] = {{1}, {1}};
     const lad_buf bufs[] = {lad_buf_of(line)};
     const lad_type *const types[] = {&lad_builtin_int};
@@ -168,7 +176,7 @@ static void test_arguments_are_evaluated_once(void) {
     CHECK(evaluations == 10);
 }
 
-static void test_info(void) {
+TEST(info) {
     lad_buf_details d = buf_details(lad_slice(cube, lad_step(1, -1, -1), 2, lad_step(1, 4, 2)));
     CHECK(d.data == &cube[1][2][1] && d.type == &lad_builtin_int && d.count == 4 && d.bytes == 16 && d.ndim == 2);
     CHECK(d.shape[0] == 2 && d.shape[1] == 2 && d.strides[0] == -48 && d.strides[1] == 8);
@@ -188,29 +196,10 @@ static void test_info(void) {
     CHECK(buf_details(lad_raw(line, 5000000000, &lad_builtin_int)).bytes == 20000000000);
 }
 
-static void test_contiguous_views_are_recognised(void) {
+TEST(contiguous_views_are_recognised) {
     CHECK(buf_details(lad_transpose(lad_transpose(cube))).contiguous);
     CHECK(buf_details(lad_slice(cube, 1, lad_range(1, 3), LAD_ALL)).contiguous);
     CHECK(buf_details(lad_transpose(lad_slice(grid, lad_range(1, 2), LAD_ALL))).contiguous);
     CHECK(buf_details(lad_fields(lad_span(cells[0], 1), x, y)).contiguous);
     CHECK(strcmp(lad_kernel_name(grid), "contiguous") == 0);
-}
-
-int main(void) {
-    count_up(line, sizeof line);
-    count_up(grid, sizeof grid);
-    count_up(cube, sizeof cube);
-    test_whole_objects();
-    test_strings_and_values();
-    test_pointers();
-    test_vlas(2, 3);
-    test_slices();
-    test_reordered_axes();
-    test_fields_and_picks();
-    test_joins();
-    test_explicit_types();
-    test_arguments_are_evaluated_once();
-    test_info();
-    test_contiguous_views_are_recognised();
-    return check_failures != 0;
 }

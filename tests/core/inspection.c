@@ -21,7 +21,7 @@ static bool compares_as(const lad_type *made, const lad_type *other, likeness ex
            same_bytes(&a, &b, sizeof a) == matches;
 }
 
-static void test_equality_and_signatures(void) {
+TEST(equality_and_signatures) {
     const lad_type *s = &lad_builtin_short, *i = &lad_builtin_int, *c = lad_type_of(cell), *t = NULL, *three = NULL;
     CHECK(compares_as(triple(s, i, i, 4, 8), c, EQUAL));
     CHECK(compares_as(triple(s, i, i, 8, 4), c, MATCHING));
@@ -46,7 +46,7 @@ static void test_equality_and_signatures(void) {
     CHECK(!lad_type_equal(NULL, i) && !lad_type_matches(i, NULL));
 }
 
-static void test_names(void) {
+TEST(names) {
     const lad_type *t = NULL, *copy = NULL;
     char name[] = "column";
     CHECK_OK(lad_type_vector(2, 1, 2, &lad_builtin_int, &t));
@@ -65,7 +65,7 @@ static void test_names(void) {
 
 static void count_destruction(void *count) { ++*(int *)count; }
 
-static void test_attributes(void) {
+TEST(attributes) {
     static const lad_key key = {count_destruction}, plain = {NULL};
     int replaced = 0, deleted = 0, last = 0;
     const lad_type *t = NULL, *copy = NULL;
@@ -95,7 +95,7 @@ static void test_attributes(void) {
     CHECK(last == 2);
 }
 
-static void test_format(void) {
+TEST(format) {
     const lad_type *t = NULL, *padded = NULL;
     CHECK(formats_as(&lad_builtin_double, LAD_AS_TEXT, "double"));
     CHECK(formats_as(lad_type_of(particle), LAD_AS_TEXT,
@@ -113,7 +113,7 @@ static void test_format(void) {
     lad_type_free(&t);
 }
 
-static void test_format_into_little_room(void) {
+TEST(format_into_little_room) {
     const lad_type *t = NULL;
     char text[12], one[1] = {'x'};
     CHECK_OK(lad_type_vector(1000000000, 1, 2, &lad_builtin_short, &t));
@@ -127,13 +127,4 @@ static void test_format_into_little_room(void) {
     CHECK_FAILS(lad_type_format(t, LAD_AS_TEXT, text, 0), LAD_ERR_ARG, "no room");
     CHECK_FAILS(lad_type_format(t, (lad_format_style)9, text, sizeof text), LAD_ERR_ARG, "the style is 9");
     lad_type_free(&t);
-}
-
-int main(void) {
-    test_equality_and_signatures();
-    test_names();
-    test_attributes();
-    test_format();
-    test_format_into_little_room();
-    return check_failures != 0;
 }

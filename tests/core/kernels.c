@@ -1,4 +1,4 @@
-/* Usage: core-kernels ISA KERNEL VIEWS, with the same values in LADING_ISA and LADING_KERNEL.
+/* Usage: core-kernels [isa=ISA] [kernel=KERNEL] [views=N], with the same values in LADING_ISA and LADING_KERNEL.
  * Packs and unpacks random views between guard pages, and compares every byte with the naive account. */
 #include "expect.h"
 #include "views.h"
@@ -102,10 +102,10 @@ static tally expect_kernel(const char *kernel, const char *isa, const char *sett
     return t;
 }
 
-int main(int argc, char **argv) {
-    if (argc != 4) return 2;
-    const char *isa = strcmp(argv[1], "auto") == 0 ? best_isa() : argv[1], *setting = argv[2];
-    const size_t views = strtoul(argv[3], NULL, 10);
+TEST(random_views) {
+    const char *isa = test_option("isa", "auto"), *setting = test_option("kernel", "auto");
+    if (strcmp(isa, "auto") == 0) isa = best_isa();
+    const size_t views = test_number("views", 1500);
     tally kernels[] = {{"reference", strcmp(setting, "reference") == 0, 0},
                        expect_kernel("fixed", isa, setting),
                        expect_kernel("shuffle", isa, setting),
@@ -128,5 +128,4 @@ int main(int argc, char **argv) {
         check_context("%s", t->name);
         CHECK(t->allowed ? t->views > views / 50 : t->views == 0);
     }
-    return check_failures != 0;
 }

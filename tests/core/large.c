@@ -53,18 +53,25 @@ static void check_shape(shape s) {
     lad_type_free(&body);
 }
 
-int main(void) {
+BEFORE_EACH(fill_the_source) {
     for (uint32_t i = 0; i < MEMORY; i++) source[i] = (unsigned char)(i * 2654435761U >> 24);
+}
 
+TEST(rows_that_go_in_quarters) {
     static const size_t widths[] = {1, 4, 8, 12, 24, 29, 40, 64};
-    for (size_t i = 0; i < LENGTH(widths); i++) { // rows that go in quarters, with every remainder
+    for (size_t i = 0; i < LENGTH(widths); i++) { // with every remainder
         check_shape((shape){1, 14000 + i, 0, i % 3 ? 80 : -80, widths[i], 0});
         check_shape((shape){50, 300 + i, 25000, 80, widths[i], 0});
         check_shape((shape){1, 14000 + i, 0, 80, widths[i], 8});
     }
+}
+
+TEST(long_runs) {
     for (size_t run = 60; run < 2200; run += run < 400 ? 1 : 37)
         check_shape((shape){1, 5, 0, (ptrdiff_t)run + 7, run, 0});
-    for (size_t width = 1; width <= 16; width *= 2) // transposes of several tiles each way
+}
+
+TEST(transposes_of_several_tiles_each_way) {
+    for (size_t width = 1; width <= 16; width *= 2)
         check_shape((shape){300, 150, (ptrdiff_t)width, 301 * (ptrdiff_t)width, width, 0});
-    return check_failures != 0;
 }

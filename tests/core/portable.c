@@ -36,7 +36,7 @@ static bool packs_portably(lad_buf b, literal l) { return packs_to(b, true, l.by
     } while (0)
 #define CHECK_EXTERNAL(T, value, digits) CHECK_EXTERNAL_AS(lad_type_of(T), T, value, digits)
 
-static void test_integers(void) {
+TEST(integers) {
     CHECK_EXTERNAL(char, 'A', "41");
     CHECK_EXTERNAL(signed char, -2, "fe");
     CHECK_EXTERNAL(unsigned char, 200, "c8");
@@ -60,7 +60,7 @@ static void test_integers(void) {
     CHECK_VALUES(bool, &truth, true);
 }
 
-static void test_reals(void) {
+TEST(reals) {
     CHECK_EXTERNAL(float, 0.1F, "3dcccccd");
     CHECK_EXTERNAL(float, FLT_TRUE_MIN, "00000001");
     CHECK_EXTERNAL(double, -0.1, "bfb99999 9999999a");
@@ -76,7 +76,7 @@ static long double read_quad(const char *digits) {
     return x;
 }
 
-static void test_long_doubles(void) {
+TEST(long_doubles) {
     CHECK_EXTERNAL(long double, 0, "0000");
     CHECK_EXTERNAL(long double, -0.0L, "8000");
     CHECK_EXTERNAL(long double, -2.5L, "c0004000");
@@ -96,7 +96,7 @@ static void test_long_doubles(void) {
 }
 
 /// The x87 format has 49 bits less: reading rounds to the nearest value, and to the even one from halfway.
-static void test_rounding_to_x87(void) {
+TEST(rounding_to_x87) {
 #if LDBL_MANT_DIG == 64
     CHECK(read_quad("3fff0000 00000000 00010000 00000000") == 1);
     CHECK(read_quad("3fff0000 00000000 00010000 00000001") == 1 + 0x1p-63L);
@@ -111,7 +111,7 @@ static void test_rounding_to_x87(void) {
 #endif
 }
 
-static void test_narrow_types(void) {
+TEST(narrow_types) {
     CHECK_EXTERNAL_AS(&lad_builtin_mpi_long, long, INT32_MIN, "80000000");
     CHECK_EXTERNAL_AS(&lad_builtin_mpi_long, long, INT32_MAX, "7fffffff");
     CHECK_EXTERNAL_AS(&lad_builtin_mpi_ulong, unsigned long, UINT32_MAX, "ffffffff");
@@ -124,7 +124,7 @@ static void check_last_does_not_fit(lad_buf pair) {
     CHECK(strcmp(bytes, "12345678") == 0);
 }
 
-static void test_values_that_do_not_fit(void) {
+TEST(values_that_do_not_fit) {
     const long high[] = {0, INT32_MAX + 1L}, low[] = {0, INT32_MIN - 1L};
     const unsigned long wide[] = {0, UINT32_MAX + 1UL};
     const wchar_t astral[] = {0, 0x10000};
@@ -134,7 +134,7 @@ static void test_values_that_do_not_fit(void) {
     check_last_does_not_fit(lad_typed(astral, 2, &lad_builtin_mpi_wchar));
 }
 
-static void test_structs_and_views(void) {
+TEST(structs_and_views) {
     const cell cells[] = {{1, 2, 3}, {4, 5, -6}};
     const long narrow = 7;
     const lad_buf mixed[] = {lad_fields(cells, tag), lad_buf_of("x"), lad_typed(&narrow, 1, &lad_builtin_mpi_long)};
@@ -148,15 +148,4 @@ static void test_structs_and_views(void) {
     CHECK_HOLDS(int, lad_fields(&back, x, y), 5, -6, 2, 3);
     CHECK_FAILS(unpack(hex("", 11), lad_buf_of(&back)), LAD_ERR_SIZE, "no whole number of cell at 10 bytes each");
     lad_vec_free(&back);
-}
-
-int main(void) {
-    test_integers();
-    test_reals();
-    test_long_doubles();
-    test_rounding_to_x87();
-    test_narrow_types();
-    test_values_that_do_not_fit();
-    test_structs_and_views();
-    return check_failures != 0;
 }

@@ -26,7 +26,13 @@ static void check_bad(lad_buf view, lad_err code, const char *words, int line) {
 }
 #define CHECK_BAD(view, code, words) check_bad(view, code, words, __LINE__)
 
-static void test_message(void) {
+BEFORE_EACH(fill_the_outputs) {
+    count_up(&m, sizeof m);
+    memset(&m.vec, 0, sizeof m.vec);
+    memcpy(&before, &m, sizeof m);
+}
+
+TEST(message) {
     char expected[256];
     const int line = __LINE__ + 1;
     CHECK(lad_copy(lad_slice(m.grid, LAD_ALL, 4), m.line) == LAD_ERR_INDEX);
@@ -43,12 +49,12 @@ static void test_message(void) {
     CHECK(lad_last_error()->line == 0 && !*lad_last_error()->file);
 }
 
-static void test_every_code_has_its_own_text(void) {
+TEST(every_code_has_its_own_text) {
     for (lad_err a = -1; a <= LAD_ERR_MPI; a++)
         for (lad_err b = -1; b < a; b++) CHECK(strcmp(lad_strerror(a), lad_strerror(b)) != 0);
 }
 
-static void test_bad_memory(void) {
+TEST(bad_memory) {
     int *const null = NULL, *volatile p = m.line;
     const ptrdiff_t three[] = {3}, far[] = {PTRDIFF_MAX};
     const size_t huge[] = {SIZE_MAX};
@@ -68,7 +74,7 @@ static void test_bad_memory(void) {
     CHECK_BAD(LAD_IN_PLACE, LAD_ERR_BUFFER, "LAD_IN_PLACE is not allowed");
 }
 
-static void test_spans_past_a_known_end(void) {
+TEST(spans_past_a_known_end) {
     static int four[4];
     const int two[] = {2}, wide[] = {16};
     CHECK_BAD(lad_span(four, 5), LAD_ERR_INDEX, "it takes 5 int, but the memory there holds 4");
@@ -76,7 +82,7 @@ static void test_spans_past_a_known_end(void) {
     CHECK_BAD(lad_strided(four, 1, two, wide), LAD_ERR_INDEX, "past the end");
 }
 
-static void test_bad_axes(void) {
+TEST(bad_axes) {
     CHECK_BAD(lad_slice(m.grid, -1, LAD_ALL), LAD_ERR_INDEX, "index -1 is outside axis 0, which has 3 elements");
     CHECK_BAD(lad_slice(m.grid, 0), LAD_ERR_INDEX, "names 1 axes, but the buffer has 2");
     CHECK_BAD(lad_slice(m.line, lad_range(0, 13)), LAD_ERR_INDEX, "from 0 to 13 by 1 does not fit axis 0");
@@ -89,7 +95,7 @@ static void test_bad_axes(void) {
     CHECK_BAD(lad_permute(m.grid, 0, 2), LAD_ERR_INDEX, "but names 2");
 }
 
-static void test_the_first_error_is_carried(void) {
+TEST(the_first_error_is_carried) {
     const lad_buf bad = lad_slice(m.line, 12);
     const int zero[] = {0};
     CHECK_BAD(lad_permute(lad_transpose(lad_slice(bad, 0, 0)), 5), LAD_ERR_INDEX, "index 12 is outside");
@@ -99,7 +105,7 @@ static void test_the_first_error_is_carried(void) {
     CHECK_BAD(lad_join(members, 2), LAD_ERR_INDEX, "member 1: index 12 is outside");
 }
 
-static void test_bad_selections(void) {
+TEST(bad_selections) {
     const int past[] = {0, 3}, zero[] = {0};
     const signed char negative[] = {-1};
     const uint64_t huge[] = {UINT64_MAX};
@@ -126,7 +132,7 @@ static void test_bad_selections(void) {
     CHECK_BAD(lad_typed(lad_transpose(m.grid), 1, &lad_builtin_int), LAD_ERR_BUFFER, "needs contiguous memory");
 }
 
-static void test_bad_joins(void) {
+TEST(bad_joins) {
     lad_buf loop[1] = {LAD_NONE};
     loop[0] = lad_join(loop, 1);
     CHECK_BAD(loop[0], LAD_ERR_LIMIT, "joins nest at most 100 deep");
@@ -135,7 +141,7 @@ static void test_bad_joins(void) {
     CHECK_BAD(lad_transpose(loop[0]), LAD_ERR_BUFFER, "lad_transpose cannot take a join");
 }
 
-static void test_bad_outputs(void) {
+TEST(bad_outputs) {
     const int twelve[] = {12}, still[] = {0}, narrow[] = {2}, *constant = m.line;
     const lad_buf twice[] = {lad_span(m.line, 6), lad_span(m.line + 5, 6)};
     CHECK_REFUSED(lad_copy(m.grid, lad_span(constant, 12)), LAD_ERR_BUFFER, "cannot be an output");
@@ -147,7 +153,7 @@ static void test_bad_outputs(void) {
     CHECK_REFUSED(lad_copy(m.grid, lad_join(twice, 2)), LAD_ERR_OVERLAP, "its elements overlap");
 }
 
-static void test_buffers_that_disagree(void) {
+TEST(buffers_that_disagree) {
     CHECK_REFUSED(lad_copy(m.grid[1], m.line), LAD_ERR_SIZE, "'m.grid[1]' holds 4 int, but 'm.line' holds 12 int");
     CHECK_REFUSED(lad_copy(m.grid[1], m.bytes), LAD_ERR_TYPE,
                   "holds int, which cannot arrive as the char of 'm.bytes'");
@@ -158,21 +164,4 @@ static void test_buffers_that_disagree(void) {
     CHECK_REFUSED(lad_pack_range(m.grid, 40, 9, m.bytes), LAD_ERR_INDEX, "9 bytes from 40 are outside the 48");
     CHECK_REFUSED(lad_unpack_range(m.grid, -1, 2, m.bytes), LAD_ERR_INDEX, "outside the 48");
     CHECK_REFUSED(lad_pack_range(m.grid, 0, 1, NULL), LAD_ERR_BUFFER, "at NULL");
-}
-
-int main(void) {
-    count_up(&m, sizeof m);
-    memset(&m.vec, 0, sizeof m.vec);
-    memcpy(&before, &m, sizeof m);
-    test_message();
-    test_every_code_has_its_own_text();
-    test_bad_memory();
-    test_spans_past_a_known_end();
-    test_bad_axes();
-    test_the_first_error_is_carried();
-    test_bad_selections();
-    test_bad_joins();
-    test_bad_outputs();
-    test_buffers_that_disagree();
-    return check_failures != 0;
 }

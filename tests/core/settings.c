@@ -1,4 +1,4 @@
-/* Usage: core-settings [MESSAGE]
+/* Usage: core-settings [message=TEXT]
  * With a message, the environment is malformed, and every call that moves data must say so. */
 #include "expect.h"
 
@@ -9,7 +9,12 @@ static lad_err code;
 #define CHECK_SAYS(has_failed) \
     CHECK_FAILS((lad_type_opaque(-1, NULL), has_failed) ? lad_last_error()->code : LAD_OK, code, message)
 
-static void test_packing(void) {
+BEFORE_EACH(read_the_message) {
+    message = test_option("message", "");
+    code = *message ? LAD_ERR_SETTING : LAD_OK;
+}
+
+TEST(packing) {
     char out[2] = {'.', '.'};
     CHECK_FAILS(lad_pack("ab", out), code, message);
     CHECK_FAILS(lad_unpack("ab", out), code, message);
@@ -21,7 +26,7 @@ static void test_packing(void) {
     CHECK_SAYS(lad_kernel_name(out) == NULL);
 }
 
-static void test_objects(void) {
+TEST(objects) {
     lad_vec(char) bytes = {0};
     cell sent = {1, 2, 3}, got = {0};
     CHECK_FAILS(lad_encode(lad_object(&sent), &bytes), code, message);
@@ -29,12 +34,4 @@ static void test_objects(void) {
     CHECK_FAILS(lad_drop(&got), code, message);
     CHECK(got.y == (code ? 0 : 3));
     lad_vec_free(&bytes);
-}
-
-int main(int argc, char **argv) {
-    message = argc > 1 ? argv[1] : "";
-    code = *message ? LAD_ERR_SETTING : LAD_OK;
-    test_packing();
-    test_objects();
-    return check_failures != 0;
 }

@@ -68,7 +68,7 @@ LAD_STRUCT(wide, SIXTY_FOUR);
 #define BUILTIN(T, text) \
     { lad_type_of(T), sizeof(T), text }
 
-static void test_builtins(void) {
+TEST(builtins) {
     const struct {
         const lad_type *type;
         size_t size;
@@ -107,7 +107,7 @@ static void test_builtins(void) {
     }
 }
 
-static void test_type_of(void) {
+TEST(type_of) {
     const volatile short qualified = 0;
     float grid[2][3] = {{0}}, (*rows)[3] = NULL;
     lad_vec(atom) atoms = {0};
@@ -124,7 +124,7 @@ static void test_type_of(void) {
     CHECK(lad_type_of(evaluated++) == &lad_builtin_int && evaluated == 0);
 }
 
-static void test_fields_come_for_free(void) {
+TEST(fields_come_for_free) {
     const lad_type_details d = type_details(lad_type_of(struct box));
     CHECK(strcmp(lad_type_name(lad_type_of(struct box)), "struct box") == 0);
     CHECK(d.size == 25 && d.elements == 8 && d.extent == sizeof(struct box));
@@ -147,7 +147,7 @@ static void check_layout(const lad_type *type, size_t size, const char *drawing)
 }
 #define CHECK_LAYOUT(T, drawing) check_layout(lad_type_of(T), sizeof(T), drawing)
 
-static void test_padding_stays_behind(void) {
+TEST(padding_stays_behind) {
     CHECK_LAYOUT(struct box, "c...ss..iiiiiiiiss..iiiiiiiiIIII");
     CHECK_LAYOUT(tight, "cddddddddss");
     CHECK_LAYOUT(aligned, "c...............iiii............");
@@ -156,7 +156,7 @@ static void test_padding_stays_behind(void) {
                                                      : "c.......ggggggggggggggggc.......");
 }
 
-static void test_skip_raw_and_opaque(void) {
+TEST(skip_raw_and_opaque) {
     CHECK_LAYOUT(either, "bbbb");
     CHECK_LAYOUT(bits, "bbbb");
     CHECK_LAYOUT(annotated, "iiiibbbb........bbbbbbbb");
@@ -170,12 +170,12 @@ static void test_skip_raw_and_opaque(void) {
     CHECK_FAILS(lad_copy(lad_fields(&from, cache), &to), LAD_ERR_TYPE, "annotated.cache is left out by LAD_SKIP");
 }
 
-static void test_fields_travel_as_listed(void) {
+TEST(fields_travel_as_listed) {
     const swapped pairs[] = {{1, 2}, {3, 4}};
     CHECK_HOLDS(int, pairs, 2, 1, 4, 3);
 }
 
-static void test_sixty_four_fields(void) {
+TEST(sixty_four_fields) {
     wide w;
     count_up(&w, sizeof w);
     CHECK(type_details(lad_type_of(wide)).nfields == 64);
@@ -183,7 +183,7 @@ static void test_sixty_four_fields(void) {
     CHECK_HOLDS(int, lad_fields(&w, h7, a0, e1), 63, 0, 33);
 }
 
-static void test_two_files(void) {
+TEST(two_files) {
     static const lad_key key = {NULL};
     static int value;
     CHECK(lad_type_equal(lad_type_of(particle), particle_type_elsewhere()));
@@ -194,16 +194,4 @@ static void test_two_files(void) {
     CHECK_OK(append_elsewhere(lad_value((particle){.id = 5, .kind = 'p'}), &all));
     CHECK(all.len == 1 && all.data[0].id == 5 && all.data[0].kind == 'p');
     lad_vec_free(&all);
-}
-
-int main(void) {
-    test_builtins();
-    test_type_of();
-    test_fields_come_for_free();
-    test_padding_stays_behind();
-    test_skip_raw_and_opaque();
-    test_fields_travel_as_listed();
-    test_sixty_four_fields();
-    test_two_files();
-    return check_failures != 0;
 }

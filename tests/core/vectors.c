@@ -1,7 +1,7 @@
 /* lad_vec, on its own and as an output. */
 #include "expect.h"
 
-static void test_push(void) {
+TEST(push) {
     lad_vec(int) v = {0};
     CHECK_OK(lad_push(&v, 7));
     for (int i = 1; i < 100; i++) CHECK_OK(lad_push(&v, v.data[v.len - 1] + 1));
@@ -17,7 +17,7 @@ static void test_push(void) {
     lad_vec_free(&cells);
 }
 
-static void test_reserve_and_resize(void) {
+TEST(reserve_and_resize) {
     lad_vec(int) v = {0};
     CHECK_OK(lad_resize(&v, 0));
     CHECK_OK(lad_reserve(&v, 10));
@@ -47,7 +47,7 @@ static bool becomes(lad_resize_policy policy, const char *arriving, lad_err code
     return ok;
 }
 
-static void test_policies(void) {
+TEST(policies) {
     CHECK(becomes(LAD_FIT, "", LAD_OK, ""));
     CHECK(becomes(LAD_FIT, "X", LAD_OK, "X"));
     CHECK(becomes(LAD_FIT, "WXYZ", LAD_OK, "WXYZ"));
@@ -62,14 +62,14 @@ static void test_policies(void) {
     CHECK(becomes((lad_resize_policy)4, "X", LAD_ERR_ARG, "abc"));
 }
 
-static void test_empty_text_is_terminated(void) {
+TEST(empty_text_is_terminated) {
     lad_vec(char) v = {0};
     CHECK_OK(lad_copy("", &v));
     CHECK(v.len == 0 && v.data && v.data[0] == '\0');
     lad_vec_free(&v);
 }
 
-static void test_filling_a_vector_from_itself(void) {
+TEST(filling_a_vector_from_itself) {
     lad_vec(int) v = {0};
     const int start[] = {1, 2, 3}, order[] = {5, 0, 0, 1, 1, 2, 2};
     CHECK_OK(lad_copy(start, &v));
@@ -82,7 +82,7 @@ static void test_filling_a_vector_from_itself(void) {
     lad_vec_free(&v);
 }
 
-static void test_fields_of_a_growing_vector(void) {
+TEST(fields_of_a_growing_vector) {
     lad_vec(cell) v = {0};
     const int xs[] = {10, 20};
     CHECK_OK(lad_push(&v, (cell){1, 2, 3}));
@@ -93,7 +93,7 @@ static void test_fields_of_a_growing_vector(void) {
     lad_vec_free(&v);
 }
 
-static void test_packed_vectors(void) {
+TEST(packed_vectors) {
     lad_vec(lad_byte) bytes = {0};
     lad_vec(int) v = {0};
     size_t used = 0;
@@ -109,7 +109,7 @@ static void test_packed_vectors(void) {
     lad_vec_free(&bytes);
 }
 
-static void test_a_stored_buffer_follows_its_vector(void) {
+TEST(a_stored_buffer_follows_its_vector) {
     lad_vec(int) v = {0};
     const lad_buf whole = lad_buf_of(&v), picked = lad_pick(&v, &v);
     CHECK(lad_packed_size(whole) == 0);
@@ -125,7 +125,7 @@ typedef struct {
 LAD_STRUCT(lined, value);
 
 /// Enough sizes, up to those that malloc maps, that no allocator passes by luck.
-static void test_alignment_beyond_malloc(void) {
+TEST(alignment_beyond_malloc) {
     lad_vec(lined) pushed = {0}, resized = {0}, filled = {0};
     for (int i = 0; i < 1000; i++) {
         CHECK_OK(lad_push(&pushed, (lined){i}));
@@ -137,17 +137,4 @@ static void test_alignment_beyond_malloc(void) {
     lad_vec_free(&pushed);
     lad_vec_free(&resized);
     lad_vec_free(&filled);
-}
-
-int main(void) {
-    test_push();
-    test_reserve_and_resize();
-    test_alignment_beyond_malloc();
-    test_policies();
-    test_empty_text_is_terminated();
-    test_filling_a_vector_from_itself();
-    test_fields_of_a_growing_vector();
-    test_packed_vectors();
-    test_a_stored_buffer_follows_its_vector();
-    return check_failures != 0;
 }

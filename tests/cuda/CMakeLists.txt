@@ -10,7 +10,7 @@ endfunction()
 
 lading_test_program(cuda-gpu cuda main.c gpu.c)
 target_link_libraries(cuda-gpu PRIVATE device-cases)
-cuda_test(gpu cuda-gpu 1000)
+cuda_test(gpu cuda-gpu rounds=1000)
 
 cuda_test(installed sh ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} "$<CONFIG>"
   -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} "-DCMAKE_C_FLAGS=${CMAKE_C_FLAGS}" -DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..)
@@ -29,7 +29,7 @@ endfunction()
 mocked_program(cuda-mocked core main.c gpu.c ../device/simulated.c)
 target_compile_definitions(cuda-mocked PRIVATE MOCK)
 target_link_libraries(cuda-mocked PRIVATE device-cases)
-cuda_test(mocked cuda-mocked 40)
+cuda_test(mocked cuda-mocked rounds=40)
 set_tests_properties(cuda.gpu cuda.mocked PROPERTIES ENVIRONMENT LADING_KERNEL=reference)
 
 mocked_program(cuda-mocked-bench core ${PROJECT_SOURCE_DIR}/bench/device.c)

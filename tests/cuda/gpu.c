@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 const char gpu_space_name[] = "CUDA";
+int gpu_devices;
 
-static int ndevices;
 static cudaStream_t streams[GPU_MOST_DEVICES][GPU_STREAMS];
 
 static void must(cudaError_t code) {
@@ -18,17 +18,17 @@ static void must(cudaError_t code) {
 
 #define ON(device, call) (must(cudaSetDevice(device)), must(call), must(cudaSetDevice(0)))
 
-int gpu_start(void) {
-    const cudaError_t code = cudaGetDeviceCount(&ndevices);
-    if (code != cudaSuccess || !ndevices) {
+void gpu_start(void) {
+    const cudaError_t code = cudaGetDeviceCount(&gpu_devices);
+    if (code != cudaSuccess || !gpu_devices) {
         printf("Skipped: there is no GPU (%s)\n", cudaGetErrorString(code));
-        return 0;
+        gpu_devices = 0;
+        return;
     }
-    if (ndevices > GPU_MOST_DEVICES) ndevices = GPU_MOST_DEVICES;
-    for (int device = 0; device < ndevices; device++)
+    if (gpu_devices > GPU_MOST_DEVICES) gpu_devices = GPU_MOST_DEVICES;
+    for (int device = 0; device < gpu_devices; device++)
         for (int i = 1; i < GPU_STREAMS; i++)
             ON(device, cudaStreamCreateWithFlags(&streams[device][i], cudaStreamNonBlocking));
-    return ndevices;
 }
 
 lad_device_queue gpu_queue(int device, int stream) { return (lad_device_queue){device, streams[device][stream]}; }
@@ -40,7 +40,7 @@ void *gpu_allocate(int device, size_t size) {
 }
 
 static void wait_for_all(void) {
-    for (int device = 0; device < ndevices; device++) ON(device, cudaDeviceSynchronize());
+    for (int device = 0; device < gpu_devices; device++) ON(device, cudaDeviceSynchronize());
 }
 
 void gpu_free(void *memory) {

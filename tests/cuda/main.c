@@ -1,14 +1,13 @@
-/* The cases of ../device in lading::cuda: on a GPU, or with MOCK on the simulator. Usage: main ROUNDS */
-#include "device/cases.h"
+/* The cases of ../device in lading::cuda: on a GPU, or with MOCK on the simulator. */
 #include "device/twin.h"
 
 #include <cuda_runtime_api.h>
 
 enum { SKIPPED = 77 };
 
-static void test_the_current_device_is_kept(int devices) {
+TEST(the_current_device_is_kept) {
     uint64_t seed = 0;
-    const twin t = twin_make(gpu_queue(devices - 1, 1), 64, &seed);
+    const twin t = twin_make(gpu_queue(gpu_devices - 1, 1), 64, &seed);
     unsigned char reversed[64];
     int current = -1;
     CHECK_OK(lad_copy(lad_slice(marked(&t, SUBJECT, lad_span(t.at[SUBJECT], 64)), lad_step(63, -1, -1)), reversed));
@@ -17,7 +16,7 @@ static void test_the_current_device_is_kept(int devices) {
     twin_free(&t);
 }
 
-static void test_pinned_memory_is_no_device(void) {
+TEST(pinned_memory_is_no_device) {
     void *pinned = NULL;
     char here[8] = {0};
     CHECK(cudaHostAlloc(&pinned, sizeof here, cudaHostAllocDefault) == cudaSuccess);
@@ -27,7 +26,7 @@ static void test_pinned_memory_is_no_device(void) {
 }
 
 /// One byte, repeated, needs more staging than any GPU has. The program's own next check must not find that error.
-static void test_out_of_memory(void) {
+TEST(out_of_memory) {
     const size_t shape = (size_t)1 << 46;
     const ptrdiff_t stride = 0;
     char *there = gpu_allocate(0, 1), never_written[1];
@@ -38,17 +37,13 @@ static void test_out_of_memory(void) {
 }
 
 int main(int argc, char **argv) {
-    const int devices = gpu_start();
-    if (!devices) return SKIPPED;
-    int failures = test_layouts(devices, argc > 1 ? (int)strtol(argv[1], NULL, 10) : 100);
-    failures += test_refusals(devices);
-    test_the_current_device_is_kept(devices);
-    test_pinned_memory_is_no_device();
-    test_out_of_memory();
+    tests_select(argc, argv);
+    gpu_start();
+    if (!gpu_devices) return SKIPPED;
+    tests_run();
 #ifdef MOCK
-    failures += test_simulated();
     CHECK(cudaGetLastError() == cudaSuccess);
 #endif
     lad_free_staging();
-    return failures || check_failures;
+    return tests_status();
 }

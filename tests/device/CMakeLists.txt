@@ -6,17 +6,19 @@ target_include_directories(device-simulator PUBLIC ${PROJECT_SOURCE_DIR}/src)
 
 lading_test_program(device-local core local.c simulated.c space.c)
 target_link_libraries(device-local PRIVATE device-simulator device-cases)
-add_test(NAME device.local COMMAND device-local 100)
-set_tests_properties(device.local PROPERTIES TIMEOUT 300 ENVIRONMENT LADING_KERNEL=reference)
+add_test(NAME device.local COMMAND device-local)
+add_test(NAME device.no-space COMMAND device-local without_a_space)
+set_tests_properties(device.local device.no-space PROPERTIES TIMEOUT 300 ENVIRONMENT LADING_KERNEL=reference)
 
 if(NOT LADING_MPI)
   return()
 endif()
 
 # Each run tries both answers of MPI, or the one that LADING_GPU_AWARE contradicts.
-lading_test_program(device-job lading job.c spy.c space.c)
+set(trials job.c collectives.c faults.c messages.c plans.c reductions.c)
+lading_test_program(device-job lading ${trials} spy.c space.c)
 target_link_libraries(device-job PRIVATE device-simulator)
-set_source_files_properties(job.c PROPERTIES COMPILE_OPTIONS -O0) # it takes longer to optimise than to run
+set_source_files_properties(${trials} PROPERTIES COMPILE_OPTIONS -O0) # they take longer to optimise than to run
 lading_mpi_test(device.asked device-job RANKS 2 ARGS messages collectives reductions plans faults ENV LADING_GPU_AWARE=auto)
 lading_mpi_test(device.staged device-job RANKS 2 ARGS messages collectives reductions plans
   ENV LADING_GPU_AWARE=0 LADING_COUNT_LIMIT=16 LADING_TRANSFER=datatype)

@@ -8,8 +8,9 @@ enum { GPU_MOST_DEVICES = 2, GPU_STREAMS = 3 };
 
 extern const char gpu_space_name[];
 
-/// Returns the number of devices to use. If that is 0, it has said why.
-int gpu_start(void);
+/// The number of devices to use. gpu_start sets it, and says why if it is 0.
+extern int gpu_devices;
+void gpu_start(void);
 
 /// Stream 0 is the default one.
 lad_device_queue gpu_queue(int device, int stream);

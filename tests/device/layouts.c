@@ -1,20 +1,31 @@
-/* Packing, unpacking and copying on a device give what they give on the host. */
-#include "cases.h"
+/* Packing, unpacking and copying on a device give what they give on the host.
+ * The option rounds=N sets the number of random layouts of each kind. */
 #include "core/views.h"
 #include "twin.h"
 
 enum { MOST_MEMBERS = 12, SLACK = 32, MOST_ROOM = 1 << 18 };
 
-static int ndevices;
 static uint64_t seed;
+static size_t round_number;
 
-static void begin(const char *kind, int round) {
-    seed = (uint64_t)round << 8 | (unsigned char)*kind;
-    check_context("%s %d", kind, round);
+static void repeat(void (*body)(void), size_t rounds, char kind) {
+    for (round_number = 0; round_number < rounds; round_number++) {
+        seed = (uint64_t)round_number << 8 | (unsigned char)kind;
+        check_context("round %zu", round_number);
+        body();
+    }
 }
 
+/// A case whose body runs this many times. The first letter of its name sets its seeds apart.
+#define TEST_ROUNDS(name, rounds)                \
+    static void name(void);                      \
+    TEST(name) { repeat(name, rounds, *#name); } \
+    static void name(void)
+
+static size_t usual_rounds(void) { return test_number("rounds", 100); }
+
 static lad_device_queue draw_queue(void) {
-    const int device = draw(&seed, 4) ? 0 : ndevices - 1;
+    const int device = draw(&seed, 4) ? 0 : gpu_devices - 1;
     return gpu_queue(device, (int)draw(&seed, GPU_STREAMS));
 }
 
@@ -111,7 +122,7 @@ static void add_view(sample *s, lad_device_queue place, const view *v, lad_buf *
 
 static view views[MOST_MEMBERS];
 
-static void test_view(void) {
+TEST_ROUNDS(view_alone, usual_rounds()) {
     draw_small_view(views, true);
     sample s = {.writable = !views->repeats};
     add_view(&s, draw_queue(), views, &s.on[MODEL], &s.on[SUBJECT]);
@@ -119,7 +130,7 @@ static void test_view(void) {
 }
 
 /// Half of the joins are all in one queue; the rest are spread over the queues and the host.
-static void test_join(void) {
+TEST_ROUNDS(join_of_views, (usual_rounds() + 3) / 4) {
     const size_t n = 1 + draw(&seed, MOST_MEMBERS);
     const bool together = draw(&seed, 2);
     const lad_device_queue queue = draw_queue();
@@ -133,7 +144,7 @@ static void test_join(void) {
     check_and_free(&s);
 }
 
-static void test_copy(void) {
+TEST_ROUNDS(copy_between_views, usual_rounds()) {
     view *from = &views[0], *to = &views[1];
     draw_small_view(from, true);
     *to = *from;
@@ -184,7 +195,7 @@ static const lad_type *draw_type(int depth, ptrdiff_t grain, ptrdiff_t *extent) 
     return type;
 }
 
-static void test_type(void) {
+TEST_ROUNDS(type_made_at_run_time, usual_rounds()) {
     ptrdiff_t extent;
     const int depth = 1 + (int)draw(&seed, 3);
     const lad_type *type = draw_type(depth, (ptrdiff_t)1 << draw(&seed, 5), &extent);
@@ -201,7 +212,7 @@ static void test_type(void) {
     lad_type_free(&type);
 }
 
-static void test_absolute_addresses(void) {
+TEST_ROUNDS(absolute_addresses, 1) {
     const lad_type *types[2] = {0};
     sample s = {.writable = true};
     const lad_device_queue queue = draw_queue();
@@ -217,24 +228,25 @@ static void test_absolute_addresses(void) {
 }
 
 /// Sides around the tile's, in every word size and every order of three axes.
-static void test_permutation(int round) {
+TEST_ROUNDS(permutation, 30) {
     static const lad_type *const words[] = {&lad_builtin_uchar, &lad_builtin_short, &lad_builtin_int,
                                             &lad_builtin_double, &lad_builtin_cdouble};
     static const ptrdiff_t orders[][3] = {{0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}, {0, 2, 1}};
     static const ptrdiff_t sides[] = {15, 16, 17, 31, 32, 33, 64, 70};
-    const lad_type *word = words[round % 5];
+    const lad_type *word = words[round_number % 5];
     ptrdiff_t shape[3];
     for (size_t k = 0; k < 3; k++) shape[k] = sides[draw(&seed, sizeof sides / sizeof *sides)];
     shape[draw(&seed, 2)] = 1 + (ptrdiff_t)draw(&seed, 3);
     sample s = {.writable = true};
     const twin *t = add_twin(&s, draw_queue(), (size_t)(shape[0] * shape[1] * shape[2]) * word->size);
     for (side k = MODEL; k <= SUBJECT; k++)
-        s.on[k] = marked(t, k, (lad_permute)((lad_array)(lad_raw(t->at[k], 1, word), 3, shape), 3, orders[round % 6]));
+        s.on[k] =
+            marked(t, k, (lad_permute)((lad_array)(lad_raw(t->at[k], 1, word), 3, shape), 3, orders[round_number % 6]));
     check_and_free(&s);
 }
 
 /// Axes that overlap make 15 G elements of little memory. A range of them is packed from far past 2^32.
-static void test_word_numbers_past_32_bits(void) {
+TEST_ROUNDS(long_word_numbers, 1) {
     const size_t shape[] = {70001, 70003, 3};
     const ptrdiff_t strides[] = {1, 3, 7};
     sample s = {0};
@@ -246,7 +258,7 @@ static void test_word_numbers_past_32_bits(void) {
 }
 
 /// Contiguous data needs no kernel, but its two ends may be in different queues, or overlap.
-static void test_contiguous_copy(void) {
+TEST_ROUNDS(flat_copy, usual_rounds()) {
     enum { SIZE = 1000 };
     sample s = {0};
     const twin *from = add_twin(&s, draw_place(), SIZE + SLACK);
@@ -257,19 +269,4 @@ static void test_contiguous_copy(void) {
             lad_copy(marked(from, k, lad_span(from->at[k] + a, SIZE)), marked(to, k, lad_span(to->at[k] + b, SIZE))));
     CHECK(agrees(&s));
     free_sample(&s);
-}
-
-int test_layouts(int devices, int rounds) {
-    ndevices = devices;
-    for (int round = 0; round < rounds; round++) {
-        begin("view", round), test_view();
-        begin("copy", round), test_copy();
-        begin("type", round), test_type();
-        begin("flat copy", round), test_contiguous_copy();
-        if (round % 4 == 0) begin("join", round), test_join();
-    }
-    for (int round = 0; round < 30; round++) begin("permutation", round), test_permutation(round);
-    begin("absolute", 0), test_absolute_addresses();
-    begin("long range", 0), test_word_numbers_past_32_bits();
-    return check_failures;
 }

@@ -1,5 +1,4 @@
-/* Device buffers without MPI, in the test space. Usage: local ROUNDS */
-#include "cases.h"
+/* Device buffers without MPI, in the test space. */
 #include "cuda/thread.h"
 #include "twin.h"
 
@@ -21,7 +20,7 @@ static void check_divisor(uint64_t d, uint64_t *seed) {
     }
 }
 
-static void test_divisors(void) {
+TEST(divisors) {
     uint64_t seed = 1;
     for (uint64_t d = 1; d < 5000; d++) check_divisor(d, &seed);
     for (int shift = 1; shift <= 32; shift++) {
@@ -33,7 +32,7 @@ static void test_divisors(void) {
     }
 }
 
-static void test_without_a_space(void) {
+TEST_ALONE(without_a_space) {
     int a[1] = {0}, b[1];
     CHECK_FAILS(lad_copy(lad_device(a), b), LAD_ERR_UNSUPPORTED, "there is no memory space: link lading::cuda");
     CHECK_FAILS(lad_add_space(&(lad_space){.size = sizeof(lad_space), .name = "half"}), LAD_ERR_ARG,
@@ -42,7 +41,7 @@ static void test_without_a_space(void) {
 }
 
 /// All other cases rest on this.
-static void test_the_host_cannot_touch_the_device(void) {
+TEST(the_host_cannot_touch_the_device) {
     volatile char *memory = gpu_allocate(0, 1);
     const pid_t child = fork();
     if (!child) {
@@ -55,14 +54,12 @@ static void test_the_host_cannot_touch_the_device(void) {
     gpu_free((void *)memory);
 }
 
+TEST(adding_a_space_again_uses_up_no_room) {
+    for (int i = 0; i < LAD_MAX_SPACES; i++) gpu_start();
+}
+
 int main(int argc, char **argv) {
-    test_divisors();
-    test_without_a_space();
-    const int devices = gpu_start();
-    for (int i = 0; i < LAD_MAX_SPACES; i++) gpu_start(); // adding it again uses up no room
-    test_the_host_cannot_touch_the_device();
-    int failures = test_layouts(devices, argc > 1 ? (int)strtol(argv[1], NULL, 10) : 100);
-    failures += test_refusals(devices);
-    failures += test_simulated();
-    return failures || check_failures;
+    if (!tests_select(argc, argv)) gpu_start();
+    tests_run();
+    return tests_status();
 }

@@ -1,5 +1,4 @@
 /* What is refused on a device, and in which words. */
-#include "cases.h"
 #include "twin.h"
 
 enum { ROWS = 8 };
@@ -10,9 +9,12 @@ typedef struct {
 LAD_STRUCT(label, LAD_TEXT(name));
 
 static uint64_t seed;
-static int on_host[ROWS];
+static int on_host[ROWS], *there;
 
-static void test_memory_that_is_elsewhere(int *there) {
+BEFORE_EACH(allocate_on_the_device) { there = gpu_allocate(0, sizeof on_host); }
+AFTER_EACH(free_on_the_device) { gpu_free(there); }
+
+TEST(memory_that_is_elsewhere) {
     char words[64];
     (void)snprintf(words, sizeof words, "is not %s device memory", gpu_space_name);
     int here[ROWS] = {0};
@@ -25,7 +27,7 @@ static void test_memory_that_is_elsewhere(int *there) {
                 to_the_host > 0 ? "which is not memory of" : words);
 }
 
-static void test_forms_of_the_host(int *there) {
+TEST(forms_of_the_host) {
     lad_vec(int) v = {0};
     lad_vec(char) text = {0};
     label named = {NULL};
@@ -42,7 +44,7 @@ static void test_forms_of_the_host(int *there) {
     CHECK(!v.data && !text.len);
 }
 
-static void test_misplaced_indices(int *there, int devices) {
+TEST(misplaced_indices) {
     const lad_buf rows = lad_device(lad_span(there, ROWS)), two = lad_span(on_host, 2);
     const int here[] = {0, ROWS};
     CHECK_FAILS(lad_copy(lad_pick(rows, here), two), LAD_ERR_INDEX, "index number 1 is 8, but there are 8 rows");
@@ -54,7 +56,7 @@ static void test_misplaced_indices(int *there, int devices) {
     CHECK_FAILS(lad_copy(lad_slice(lad_pick(rows, lad_span(there, 2)), 1), lad_span(on_host, 1)), LAD_ERR_BUFFER,
                 "the host cannot look up one index");
     CHECK_FAILS(lad_copy(lad_pick(rows, lad_span(there, ROWS)), rows), LAD_ERR_OVERLAP, "lie within the output");
-    if (devices < 2) return;
+    if (gpu_devices < 2) return;
     int *other = gpu_allocate(1, sizeof here);
     CHECK_FAILS(lad_copy(lad_pick(rows, lad_span(other, 2)), two), LAD_ERR_BUFFER, "its indices are not on its");
     gpu_free(other);
@@ -80,7 +82,7 @@ static void check_stray(const lad_type *type, const void *list) {
     twin_free(&t);
 }
 
-static void test_stray_indices(void) {
+TEST(stray_indices) {
 #define CHECK_STRAY(T, stray) check_stray(lad_type_of(T), (const T[]){2, stray, 5})
     CHECK_STRAY(int8_t, -1);
     CHECK_STRAY(uint8_t, ROWS);
@@ -92,7 +94,7 @@ static void test_stray_indices(void) {
     CHECK_STRAY(uint64_t, UINT64_MAX);
 }
 
-static void test_what_is_allowed(int *there) {
+TEST(what_is_allowed) {
     const int values[] = {4, 5, 6};
     lad_vec(int) v = {0};
     lad_buf_details details;
@@ -108,7 +110,7 @@ static void test_what_is_allowed(int *there) {
 }
 
 /// An object's bytes are only bytes.
-static void test_encoded_objects(void) {
+TEST(encoded_objects) {
     enum { ROOM = 256 };
     char *memory = gpu_allocate(0, ROOM), name[] = "quay";
     label sent = {name}, received = {NULL};
@@ -118,16 +120,4 @@ static void test_encoded_objects(void) {
         CHECK(strcmp(received.name, name) == 0);
     lad_drop(&received);
     gpu_free(memory);
-}
-
-int test_refusals(int devices) {
-    int *there = gpu_allocate(0, sizeof on_host);
-    test_memory_that_is_elsewhere(there);
-    test_forms_of_the_host(there);
-    test_misplaced_indices(there, devices);
-    test_stray_indices();
-    test_what_is_allowed(there);
-    test_encoded_objects();
-    gpu_free(there);
-    return check_failures;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 const char gpu_space_name[] = "simulated";
+int gpu_devices;
 
 static lad_err breakdown(void) { return lad_space_fail(LAD_ERR_DEVICE, "the GPU was told to fail"); }
 
@@ -51,11 +52,11 @@ static lad_err synchronize(lad_device_queue queue) {
     return sim_fails() ? breakdown() : LAD_OK;
 }
 
-int gpu_start(void) {
+void gpu_start(void) {
     const lad_space space = {sizeof space, gpu_space_name, LAD_GPU_CUDA, locate, allocate,
                              release,      copy,           pack,         unpack, synchronize};
     sim_require(lad_add_space(&space) == LAD_OK, "Lading accepts its space");
-    return SIM_DEVICES;
+    gpu_devices = SIM_DEVICES;
 }
 
 lad_device_queue gpu_queue(int device, int stream) {

@@ -3,7 +3,7 @@
 #define TESTS_DEVICE_TWIN_H
 
 #include "gpu.h"
-#include "support/check.h"
+#include "support/test.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-lading_test_program(test-object-mpi lading main.c)
+lading_test_program(test-object-mpi lading calls.c)
 target_compile_definitions(test-object-mpi PRIVATE HAVE_JSON=$<BOOL:${JSON_C_FOUND}>)
 target_link_libraries(test-object-mpi PRIVATE Threads::Threads)
 lading_mpi_test(object-mpi test-object-mpi RANKS 1 2 3 4)

@@ -1,5 +1,5 @@
 /* Rank 0 of a job whose rank 1 is peer.py. Python cannot join in lad_init, so this starts MPI itself. */
-#include "support/check.h"
+#include "support/test.h"
 
 #include <lading.h>
 
@@ -14,8 +14,7 @@ typedef struct run {
 } run;
 LAD_STRUCT(run, LAD_TEXT(name), id, values, LAD_REF(parent));
 
-int main(int argc, char **argv) {
-    MPI_Init(&argc, &argv);
+TEST(json_to_python_and_back) {
     const run sent = {"Malm\xC3\xB6", UINT64_MAX, {(double[]){0.1, INFINITY}, 2, 2}, NULL};
     run reply = {0};
     lad_send(MPI_COMM_WORLD, lad_object(&sent, .format = LAD_JSON), 1, .plain = true);
@@ -26,6 +25,12 @@ int main(int argc, char **argv) {
     CHECK(reply.parent->id == sent.id && !reply.parent->parent);
     CHECK(reply.parent->values.data[0] == 0.1 && isinf(reply.parent->values.data[1]));
     CHECK_OK(lad_drop(&reply));
+}
+
+int main(int argc, char **argv) {
+    tests_select(argc, argv);
+    MPI_Init(&argc, &argv);
+    tests_run();
     MPI_Finalize();
-    return check_failures != 0;
+    return tests_status();
 }

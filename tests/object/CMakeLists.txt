@@ -1,5 +1,6 @@
-lading_test_program(test-object core main.c)
-add_test(NAME object COMMAND test-object ${CMAKE_CURRENT_SOURCE_DIR}/golden)
+lading_test_program(test-object core main.c binary.c corruption.c golden.c graphs.c json.c)
+target_compile_definitions(test-object PRIVATE GOLDEN_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/golden")
+add_test(NAME object COMMAND test-object)
 set(programs test-object)
 
 # It replaces malloc, which the static programs of a cross build cannot.
@@ -16,7 +17,7 @@ endforeach()
 
 if(JSON_C_FOUND)
   add_test(NAME object.locale COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/comma-locale.sh
-    ${CMAKE_CURRENT_BINARY_DIR}/locale $<TARGET_FILE:test-object> ${CMAKE_CURRENT_SOURCE_DIR}/golden --comma)
+    ${CMAKE_CURRENT_BINARY_DIR}/locale $<TARGET_FILE:test-object> golden json decimal-point=,)
   set_tests_properties(object.locale PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 

@@ -41,7 +41,7 @@ static void measure_binary(const char *name, lad_buf source, lad_buf target, siz
     measure("  cut off", target, LAD_ERR_FORMAT, BINARY_FACTOR + element);
 }
 
-static void test_binary(void) {
+TEST(binary) {
     static char *empty[N];
     static strings nested[N];
     static ring rings[N];
@@ -63,6 +63,7 @@ static void test_binary(void) {
     measure_binary("skipped fields", lad_buf_of(&all_hollows), lad_buf_of(&big), sizeof(hollow));
 }
 
+#if HAVE_JSON
 /// Makes `input` an array of N of these.
 static void repeat(const char *element) {
     input.len = 0;
@@ -73,7 +74,7 @@ static void repeat(const char *element) {
     lad_push(&input, ']');
 }
 
-static void test_json(void) {
+TEST(json) {
     lad_vec(ring) chain = {0};
     lad_vec(hollow) big = {0};
     const char *const wrong[] = {"0", "[]", "[[[[[[[[]]]]]]]]", "[{}]", "{\"\":{\"\":{}}}"};
@@ -85,11 +86,12 @@ static void test_json(void) {
     measure("{}", lad_buf_of(&chain), LAD_OK, JSON_FACTOR + sizeof(ring));
     measure("{} with skipped fields", lad_buf_of(&big), LAD_OK, JSON_FACTOR + sizeof(hollow));
 }
+#endif
 
-int main(void) {
+int main(int argc, char **argv) {
+    tests_select(argc, argv);
     if (!start_meter()) return 77;
-    test_binary();
-    if (HAVE_JSON) test_json();
+    tests_run();
     lad_vec_free(&input);
-    return check_failures != 0;
+    return tests_status();
 }

@@ -3,10 +3,7 @@
 #define RANDOM_H
 
 #include "atlas.h"
-#include "support/check.h"
-
-/// The last format that this build has.
-#define LAST_FORMAT (HAVE_JSON ? LAD_JSON : LAD_BINARY)
+#include "support/test.h"
 
 static inline void *noise(uint64_t *seed, void *at, size_t length) {
     for (size_t i = 0; i < length; i++) ((unsigned char *)at)[i] = (unsigned char)draw(seed, 256);

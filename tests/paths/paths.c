@@ -7,7 +7,7 @@ enum { LIMIT = 4000000, ROWS = 1 << 20 };
 
 static double pairs[ROWS][2], line[ROWS];
 
-static void explanations_name_the_path(void) {
+TEST(explanations_name_the_path) {
     static double grid[256][256];
     CHECK(strstr(lad_explain(grid), "65536 double, 524288 bytes: contiguous"));
     CHECK(strstr(lad_explain(lad_slice(grid, LAD_ALL, 3)), "fixed kernel"));
@@ -22,7 +22,7 @@ static void explanations_name_the_path(void) {
 }
 
 /// A join's datatype holds addresses, and is kept when the join comes again. Others of its shape must not get it.
-static void joins_keep_their_own_places(void) {
+TEST(joins_keep_their_own_places) {
     enum { ARRAYS = 3, HEIGHT = 64, WIDTH = 80 };
     static double arrays[ARRAYS][HEIGHT][WIDTH], got[2][HEIGHT][WIDTH - 2];
     for (int round = 0; round < 4 * ARRAYS; round++) {
@@ -47,7 +47,7 @@ static size_t idle_after(size_t rows) {
     return lad_pool_idle_bytes();
 }
 
-static void staging_is_reused_and_capped(void) {
+TEST(staging_is_reused_and_capped) {
     const size_t first = idle_after(100000);
     CHECK(first >= 800000);
     CHECK(idle_after(100000) == first);
@@ -55,12 +55,8 @@ static void staging_is_reused_and_capped(void) {
     for (size_t rows = 50000; rows < 450000; rows += 30000) CHECK(idle_after(rows) <= LIMIT);
 }
 
-int main(void) {
-    job_begin(MPI_THREAD_SINGLE);
-    explanations_name_the_path();
-    staging_is_reused_and_capped();
-    joins_keep_their_own_places();
-    job_end();
-    const int status = tests_status();
-    return status || lad_pool_idle_bytes() != 0;
+int main(int argc, char **argv) {
+    job_main(argc, argv, MPI_THREAD_SINGLE);
+    CHECK(lad_pool_idle_bytes() == 0);
+    return tests_status();
 }

@@ -1,5 +1,5 @@
 /* lad_type_numpy without Python: its text, and what it refuses. */
-#include "support/check.h"
+#include "support/test.h"
 
 #include <lading/core.h>
 
@@ -22,7 +22,7 @@ LAD_STRUCT(site, name, kind, LAD_SKIP(cache), cells);
 static const char site_text[] = "{'names': ['name', 'kind', 'cells'], 'formats': ['|S4', '|S1', ('>i4', (2, 3))], "
                                 "'offsets': [0, 4, 5], 'itemsize': 29}";
 
-static void text_is_whole_or_empty(void) {
+TEST(text_is_whole_or_empty) {
     CHECK_OK(lad_type_numpy(lad_type_of(site), LAD_PORTABLE, text, sizeof site_text));
     CHECK(strcmp(text, site_text) == 0);
     for (size_t size = 1; size < sizeof site_text; size++) {
@@ -32,7 +32,7 @@ static void text_is_whole_or_empty(void) {
     }
 }
 
-static void bad_arguments(void) {
+TEST(bad_arguments) {
     CHECK_FAILS(describe(NULL, LAD_PACKED), LAD_ERR_TYPE, "the type is NULL");
     CHECK_FAILS(describe(lad_type_of(int), (lad_layout)3), LAD_ERR_ARG, "the layout is 3");
     CHECK_FAILS(lad_type_numpy(lad_type_of(int), LAD_PACKED, NULL, 9), LAD_ERR_ARG, "no room");
@@ -45,7 +45,7 @@ typedef struct {
 } person;
 LAD_STRUCT(person, id, LAD_TEXT(name));
 
-static void elements_that_numpy_lacks(void) {
+TEST(elements_that_numpy_lacks) {
     CHECK_FAILS(describe(lad_type_of(person), LAD_PACKED), LAD_ERR_TYPE, "person has pointers");
     CHECK_FAILS(describe(lad_type_of(long double), LAD_PORTABLE), LAD_ERR_TYPE, "binary128");
     CHECK_FAILS(describe(lad_type_of(long double _Complex), LAD_PORTABLE), LAD_ERR_TYPE, "binary128");
@@ -63,7 +63,7 @@ static void check_only_packed(const lad_type **type, const char *words, const ch
     lad_type_free(type);
 }
 
-static void layouts_that_numpy_lacks(void) {
+TEST(layouts_that_numpy_lacks) {
     const lad_type *type, *number = lad_type_of(int32_t);
     CHECK_OK(lad_type_vector(3, 1, 2, number, &type));
     check_only_packed(&type, "vector has a stride", "('>i4', (3,))");
@@ -77,7 +77,7 @@ static void layouts_that_numpy_lacks(void) {
     check_only_packed(&type, "site reaches outside its extent", site_text);
 }
 
-static void limits(void) {
+TEST(limits) {
     const lad_type *type;
     CHECK_OK(lad_type_opaque(INT_MAX, &type));
     CHECK_OK(describe(type, LAD_PACKED));
@@ -96,13 +96,4 @@ static void limits(void) {
     }
     CHECK_FAILS(describe(type, LAD_PACKED), LAD_ERR_LIMIT, "at most 64 deep");
     lad_type_free(&type);
-}
-
-int main(void) {
-    text_is_whole_or_empty();
-    bad_arguments();
-    elements_that_numpy_lacks();
-    layouts_that_numpy_lacks();
-    limits();
-    return check_failures != 0;
 }

@@ -51,12 +51,12 @@ typedef struct test_entry {
 void test_register(test_entry *entry);
 
 /// Declares case_NAME, has it registered before main starts, and begins its definition.
-#define TEST_ENTRY_(kind, name)                                                                  \
-    static void case_##name(void);                                                               \
-    __attribute__((constructor)) static void register_##name(void) {                             \
-        static test_entry entry = {kind, #name, __BASE_FILE__, __LINE__, case_##name, "", NULL}; \
-        test_register(&entry);                                                                   \
-    }                                                                                            \
+#define TEST_ENTRY_(kind, name)                                                                   \
+    static void case_##name(void);                                                                \
+    __attribute__((constructor)) static void register_##name(void) {                              \
+        static test_entry entry_ = {kind, #name, __BASE_FILE__, __LINE__, case_##name, "", NULL}; \
+        test_register(&entry_);                                                                   \
+    }                                                                                             \
     static void case_##name(void)
 
 #endif

@@ -1,7 +1,7 @@
 /* lad_type_from_mpi on what random trees do not reach, and round trips. */
 #include "interop.h"
 
-#include "support/check.h"
+#include "support/test.h"
 
 enum { CELLS = 4096, AXES = 3 };
 
@@ -68,7 +68,11 @@ static bool covers(MPI_Datatype *datatype, const int *expected, size_t n) {
         CHECK(COVERS(&inner, 0, 3, 6));                                                                           \
     } while (0)
 
-static void test_combiners(void) {
+BEFORE_EACH(fill_the_cells) {
+    for (int i = 0; i < CELLS; i++) cells[i] = i;
+}
+
+TEST(combiners) {
     CHECK_COMBINERS(, int, MPI_Aint);
 #if MPI_VERSION >= 4
     CHECK_COMBINERS(_c, MPI_Count, MPI_Count);
@@ -118,7 +122,7 @@ static int owner_of(const distribution *d, int cell) {
     return owner;
 }
 
-static void test_distributed_arrays(void) {
+TEST(distributed_arrays) {
     static int mine[CELLS];
     for (uint64_t round = 0; round < 2000; round++) {
         uint64_t seed = round;
@@ -144,7 +148,7 @@ static bool decodes_to(MPI_Datatype datatype, const lad_type *expected) {
     return equal;
 }
 
-static void test_named_types(void) {
+TEST(named_types) {
     CHECK(decodes_to(MPI_SIGNED_CHAR, lad_type_of(signed char)) && decodes_to(MPI_INT8_T, lad_type_of(int8_t)));
     CHECK(decodes_to(MPI_UINT16_T, lad_type_of(uint16_t)) && decodes_to(MPI_INT32_T, lad_type_of(int32_t)));
     CHECK(decodes_to(MPI_INT64_T, lad_type_of(int64_t)) && decodes_to(MPI_UINT64_T, lad_type_of(uint64_t)));
@@ -157,7 +161,7 @@ static void test_named_types(void) {
     CHECK_FAILS(lad_type_from_mpi(MPI_DATATYPE_NULL, &type), LAD_ERR_TYPE, "MPI_DATATYPE_NULL");
 }
 
-static void test_fortran_types(void) {
+TEST(fortran_types) {
     int size = 0;
     if (MPI_REAL != MPI_DATATYPE_NULL) MPI_Type_size(MPI_REAL, &size);
     if (!size) return; // the library was built without Fortran
@@ -192,7 +196,7 @@ PAIR(int_int, int);
 PAIR(short_int, short);
 PAIR(long_double_int, long double);
 
-static void test_pairs(void) {
+TEST(pairs) {
     CHECK(decodes_to(MPI_FLOAT_INT, lad_type_of(float_int)));
     CHECK(decodes_to(MPI_DOUBLE_INT, lad_type_of(double_int)));
     CHECK(decodes_to(MPI_2INT, lad_type_of(int_int)));
@@ -204,7 +208,7 @@ static void test_pairs(void) {
 }
 
 /// Two doubles 9 bytes apart have the extent 24 on Open MPI and 17 on MPICH.
-static void test_library_bounds_are_kept(void) {
+TEST(library_bounds_are_kept) {
     MPI_Datatype odd, three;
     MPI_Type_create_hvector(2, 1, 9, MPI_DOUBLE, &odd);
     MPI_Type_contiguous(3, odd, &three);
@@ -229,7 +233,7 @@ static bool shares_kernel(MPI_Datatype *datatype, const void *origin, lad_buf vi
     return decoded && viewed && strcmp(decoded, viewed) == 0;
 }
 
-static void test_kernels(void) {
+TEST(kernels) {
     enum { N = 64 };
     static unsigned char pixels[N * N][3];
     static double grid[N][N];
@@ -258,7 +262,7 @@ static bool comes_back(const lad_type *type) {
     return CHECK_OK(lad_type_to_mpi(type, &datatype)) && decodes_to(datatype, type);
 }
 
-static void test_round_trips(void) {
+TEST(round_trips) {
     CHECK(comes_back(lad_type_of(long)) && comes_back(&lad_builtin_mpi_ulong) && comes_back(lad_type_of(short_int)));
 #ifdef __SIZEOF_INT128__
     CHECK(comes_back(lad_type_of(__int128_t)) && comes_back(lad_type_of(__uint128_t)));
@@ -270,7 +274,7 @@ static void test_round_trips(void) {
 }
 
 /// Each level adds one cell behind all the others.
-static void test_deep_round_trip(int depth) {
+static void check_deep_round_trip(int depth) {
     const lad_type *type = lad_type_of(int), *inner;
     int expected[LAD_MAX_DEPTH + 1] = {0};
     for (int level = 1; level <= depth; level++) {
@@ -287,17 +291,7 @@ static void test_deep_round_trip(int depth) {
     lad_type_free(&type);
 }
 
-int test_decoding(void) {
-    for (int i = 0; i < CELLS; i++) cells[i] = i;
-    test_combiners();
-    test_distributed_arrays();
-    test_named_types();
-    test_fortran_types();
-    test_pairs();
-    test_library_bounds_are_kept();
-    test_kernels();
-    test_round_trips();
-    test_deep_round_trip(64);
-    test_deep_round_trip(LAD_MAX_DEPTH);
-    return check_failures;
+TEST(deep_round_trips) {
+    check_deep_round_trip(64);
+    check_deep_round_trip(LAD_MAX_DEPTH);
 }

@@ -3,7 +3,7 @@
  * - MPICH crashes on structs of different types. On MPI_WCHAR and the pair types, 4.0 aborts and 5.0 writes zeros. */
 #include "interop.h"
 
-#include "support/check.h"
+#include "support/test.h"
 
 #include <complex.h>
 
@@ -49,7 +49,7 @@ static void check_against_mpi(const char *name, lad_buf values) {
     check_against_mpi(#T, lad_raw(((const T[]){__VA_ARGS__}), sizeof((const T[]){__VA_ARGS__}) / sizeof(T), type))
 #define CHECK_NUMBERS(T, ...) CHECK_TYPED(lad_type_of(T), T, __VA_ARGS__)
 
-static void test_numbers(void) {
+TEST(numbers) {
     CHECK_NUMBERS(char, 'a', 'z');
     CHECK_NUMBERS(int8_t, INT8_MIN, 1);
     CHECK_NUMBERS(uint8_t, UINT8_MAX, 1);
@@ -77,7 +77,7 @@ typedef struct {
 } sample;
 LAD_STRUCT(sample, kind, mass, id);
 
-static void test_layouts(void) {
+TEST(layouts) {
     const int grid[3][4] = {{1, 2, 3, 4}, {-5, -6, -7, -8}, {900, 1000, 1100, 1200}};
     const sample samples[2] = {{'a', 0.1, {1, -2}}, {'b', -7e100, {300, 400}}};
     check_against_mpi("a column", lad_slice(grid, LAD_ALL, 2));
@@ -85,10 +85,4 @@ static void test_layouts(void) {
     check_against_mpi("reversed rows", lad_slice(grid, lad_step(2, -1, -1), lad_range(1, 3)));
     check_against_mpi("one field", lad_fields(samples, mass));
     if (IS_OPEN_MPI) check_against_mpi("structs", lad_buf_of(samples));
-}
-
-int test_external32(void) {
-    test_numbers();
-    test_layouts();
-    return check_failures;
 }

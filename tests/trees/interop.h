@@ -1,14 +1,10 @@
-/* The topics of trees-interop. Each returns how many of its checks failed. */
+/* What the tests of the border between Lading's types and MPI's datatypes share. */
 #ifndef TESTS_TREES_INTEROP_H
 #define TESTS_TREES_INTEROP_H
 
 #include <lading.h>
 
 #include <string.h>
-
-int test_decoding(void);
-int test_views(void);
-int test_external32(void);
 
 /// Whether MPI_Pack gives exactly these bytes.
 static inline bool mpi_packs_to(const void *data, int count, MPI_Datatype datatype, const void *expected, size_t size) {

@@ -1,4 +1,4 @@
-/* Usage: trees-lifetime SHAPES
+/* Usage: trees-lifetime [shapes=N]
  * How many datatypes Lading makes, and how long they and its memory last. */
 #include "lifetime.h"
 
@@ -13,7 +13,7 @@ static MPI_Datatype datatype_of(const lad_type *type) {
     return datatype;
 }
 
-static void test_one_datatype_for_a_struct(void) {
+TEST(one_datatype_for_a_struct) {
     const long committed = datatypes_committed;
     MPI_Datatype first = datatype_of(lad_type_of(atom));
     CHECK(datatypes_committed == committed + 1);
@@ -29,7 +29,7 @@ static void test_one_datatype_for_a_struct(void) {
     CHECK(handles_made[DATATYPES] == made);
 }
 
-static void test_equal_layouts_share_a_datatype(void) {
+TEST(equal_layouts_share_a_datatype) {
     const long alive = handles_alive[DATATYPES];
     const lad_type *vector = NULL, *list = NULL, *floats = NULL;
     CHECK_OK(lad_type_vector(2, 2, 5, lad_type_of(int), &vector));
@@ -49,7 +49,7 @@ static void test_equal_layouts_share_a_datatype(void) {
     CHECK(handles_alive[DATATYPES] == alive);
 }
 
-static void test_a_packed_pick_makes_no_datatype(void) {
+TEST(a_packed_pick_makes_no_datatype) {
     const char *transfer = getenv("LADING_TRANSFER"); // NOLINT(concurrency-mt-unsafe): there is one thread
     if (transfer && strcmp(transfer, "datatype") == 0) return;
     const long made = handles_made[DATATYPES];
@@ -79,7 +79,8 @@ static void use_shape(const int *cells, size_t number) {
     CHECK(memcmp(packed, sent, sizeof sent) == 0 && memcmp(packed, described, sizeof sent) == 0);
 }
 
-static void test_memory_stays_flat(size_t shapes) {
+TEST(memory_stays_flat) {
+    const size_t shapes = test_number("shapes", SIDE);
     static int cells[CELLS];
     for (int i = 0; i < CELLS; i++) cells[i] = i;
     const long alive = handles_alive[DATATYPES];
@@ -95,8 +96,8 @@ static void test_memory_stays_flat(size_t shapes) {
     CHECK(handles_alive[DATATYPES] <= alive + RECENT_VIEWS * AXES);
 }
 
-/// Ends the job.
-static int test_finalize_frees_everything(void) {
+/// Ends the job, with all that the cases left in the caches.
+static void check_that_finalize_frees_everything(void) {
     const int values[6] = {0, 1, 2, 3, 4, 5};
     const lad_type *kept = NULL;
     lad_mpi_buf m;
@@ -114,14 +115,12 @@ static int test_finalize_frees_everything(void) {
     lad_type_free(&kept);
     lad_mpi_buf_free(&m);
     CHECK(!kept && handles_alive[DATATYPES] == 0);
-    return check_failures != 0;
 }
 
 int main(int argc, char **argv) {
+    tests_select(argc, argv);
     job_begin(MPI_THREAD_SINGLE);
-    test_one_datatype_for_a_struct();
-    test_equal_layouts_share_a_datatype();
-    test_a_packed_pick_makes_no_datatype();
-    test_memory_stays_flat(argc > 1 ? strtoul(argv[1], NULL, 10) : SIDE);
-    return test_finalize_frees_everything();
+    tests_run();
+    check_that_finalize_frees_everything();
+    return tests_status();
 }

@@ -1,4 +1,4 @@
-/* Usage: trees-random COUNT [FIRST]
+/* Usage: trees-random [trees=N] [first=NUMBER]
  * Random type trees against their type maps, and against MPI. A tree's number is its seed. */
 #include "scratch.h"
 #include "tree.h"
@@ -207,7 +207,7 @@ static void check_file(const lad_type *type) {
     CHECK(packed_right());
 }
 
-static void test_constructed(const tree *t) {
+static void check_constructed(const tree *t) {
     const lad_type *type = NULL;
     if (!CHECK_OK(tree_build(t, &type))) return;
     check_type(type, &t->map);
@@ -233,7 +233,7 @@ static bool is_tame(const tree *t) {
     return tame;
 }
 
-static void test_decoded(tree *t) {
+static void check_decoded(tree *t) {
     MPI_Datatype datatype = tree_build_natively(t);
     const lad_type *type = NULL;
     if (map_is_within(&t->map, 2 * MOST_REACH) && CHECK_OK(lad_type_from_mpi(datatype, &type))) {
@@ -245,9 +245,8 @@ static void test_decoded(tree *t) {
     MPI_Type_free(&datatype);
 }
 
-int main(int argc, char **argv) {
-    job_begin(MPI_THREAD_SINGLE);
-    const size_t count = argc > 1 ? strtoul(argv[1], NULL, 10) : 1, first = argc > 2 ? strtoul(argv[2], NULL, 10) : 0;
+TEST(random_trees) {
+    const size_t count = test_number("trees", 1), first = test_number("first", 0);
     for (size_t i = 0; i < sizeof source; i++) source[i] = (unsigned char)(CANARY + 1 + draw(&seed, 255));
     file = scratch_open();
     size_t done = 0;
@@ -256,8 +255,8 @@ int main(int argc, char **argv) {
         seed = first + done;
         check_context("tree %zu", first + done);
         tree *t = tree_draw(&seed);
-        test_constructed(t);
-        test_decoded(t);
+        check_constructed(t);
+        check_decoded(t);
         if (check_failures != before) {
             tree_print(stderr, t);
             fputs("\n", stderr);
@@ -266,6 +265,4 @@ int main(int argc, char **argv) {
     }
     printf("%zu trees, %d failed checks\n", done, check_failures);
     MPI_File_close(&file);
-    job_end();
-    return tests_status();
 }

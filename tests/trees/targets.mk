@@ -5,5 +5,5 @@ TREES ?= 1000000
 test-trees: setup-all
 	@set -e; for mpi in $(MPIS); do \
 	    tools/build $$mpi trees-random; \
-	    (cd build/$$mpi && sh launch 1 tests/trees/trees-random $(TREES)); \
+	    (cd build/$$mpi && sh launch 1 tests/trees/trees-random trees=$(TREES)); \
 	done

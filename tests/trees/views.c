@@ -2,7 +2,7 @@
 #include "interop.h"
 #include "scratch.h"
 
-#include "support/check.h"
+#include "support/test.h"
 
 typedef struct {
     char kind;
@@ -22,7 +22,7 @@ static struct memory {
 
 static MPI_File file;
 
-static void fill(void) {
+BEFORE_EACH(fill_the_data_and_open_the_file) {
     for (int i = 0; i < 41; i++) data.text[i] = (char)('A' + i);
     for (int i = 0; i < 24; i++) data.grid[i / 6][i % 6] = 10 * (i / 6) + i % 6;
     for (short i = 0; i < 3; i++) {
@@ -32,7 +32,10 @@ static void fill(void) {
         data.bodies[i].id[1] = (short)-i;
     }
     memcpy(&pristine, &data, sizeof data);
+    file = scratch_open();
 }
+
+AFTER_EACH(close_the_file) { MPI_File_close(&file); }
 
 static bool same_bytes(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
 
@@ -81,7 +84,7 @@ static void check_view(const char *name, lad_buf view, bool writable, const void
 #define CHECK_FORM(view, writable, T, ...) check_view(#view, lad_buf_of(view), writable, VALUES(T, __VA_ARGS__))
 #define CHECK_INTS(view, ...) check_view(#view, lad_buf_of(view), true, VALUES(int, __VA_ARGS__))
 
-static void test_plain_forms(void) {
+TEST(plain_forms) {
     const lad_vec(int) vec = {data.grid[2], 3, 6};
     CHECK_INTS(data.grid[1], 10, 11, 12, 13, 14, 15);
     CHECK_INTS(lad_span(data.grid[3], 2), 30, 31);
@@ -95,7 +98,7 @@ static void test_plain_forms(void) {
     CHECK_FAILS(lad_buf_to_mpi(lad_slice(data.grid, 4, LAD_ALL), &m), LAD_ERR_INDEX, "");
 }
 
-static void test_strided_forms(void) {
+TEST(strided_forms) {
     const size_t shape[2] = {2, 2};
     const ptrdiff_t strides[2] = {0, -6 * (ptrdiff_t)sizeof(int)};
     CHECK_INTS(lad_slice(data.grid, LAD_ALL, 4), 4, 14, 24, 34);
@@ -106,7 +109,7 @@ static void test_strided_forms(void) {
 }
 
 /// Open MPI takes a stride of -1 byte to mean "contiguous".
-static void test_reversed_characters(void) {
+TEST(reversed_characters) {
     for (size_t n = 1; n <= sizeof data.text; n++) {
         char expected[sizeof data.text];
         for (size_t i = 0; i < n; i++) expected[i] = data.text[n - 1 - i];
@@ -115,7 +118,7 @@ static void test_reversed_characters(void) {
     check_view("reversed rows", lad_slice(lad_array(data.text, 2, 3), LAD_ALL, lad_step(2, -1, -1)), true, "CBAFED", 6);
 }
 
-static void test_selections(void) {
+TEST(selections) {
     const short rows[] = {3, 0, 2}, repeats[] = {1, 1, 0};
     CHECK_INTS(lad_pick(lad_slice(data.grid, LAD_ALL, lad_range(1, 3)), rows), 31, 32, 1, 2, 21, 22);
     CHECK_FORM(lad_pick(data.text, repeats), false, char, 'B', 'B', 'A');
@@ -127,7 +130,7 @@ static void test_selections(void) {
     lad_type_free(&pairs);
 }
 
-static void test_absolute_addresses(void) {
+TEST(absolute_addresses) {
     const lad_buf ints[] = {lad_slice(data.grid, 3, lad_range(0, 2)), LAD_NONE, lad_slice(data.grid, LAD_ALL, 5)};
     CHECK_INTS(lad_join(ints, 3), 30, 31, 5, 15, 25, 35);
 
@@ -147,11 +150,10 @@ static void test_absolute_addresses(void) {
     lad_type_free(&type);
 }
 
-static void test_file_view(void) {
+TEST(file_view) {
     const lad_type *block = NULL;
     MPI_Datatype layout;
     int got[12] = {0};
-    check_context("a file view");
     CHECK_OK(lad_type_subarray(2, ((size_t[]){3, 4}), ((size_t[]){2, 2}), ((size_t[]){1, 1}), LAD_ROW_MAJOR,
                                lad_type_of(int), &block));
     if (!CHECK_OK(lad_type_to_mpi(block, &layout))) return;
@@ -162,17 +164,4 @@ static void test_file_view(void) {
     MPI_File_read_at(file, 0, got, 12, MPI_INT, MPI_STATUS_IGNORE);
     CHECK_VALUES(int, got, 0, 0, 0, 0, 0, 10, 11, 0, 0, 12, 13, 0);
     lad_type_free(&block);
-}
-
-int test_views(void) {
-    fill();
-    file = scratch_open();
-    test_plain_forms();
-    test_strided_forms();
-    test_reversed_characters();
-    test_selections();
-    test_absolute_addresses();
-    test_file_view();
-    MPI_File_close(&file);
-    return check_failures;
 }

@@ -1,16 +1,16 @@
 /* Point-to-point calls and groups, around a ring. */
 #include "trial.h"
 
-static void swap_blocks(void) { CHECK_OK(lad_sendrecv(comm, in(n), next, out(n), prev)); }
-static void replace_block(void) { CHECK_OK(lad_sendrecv(comm, out(n), next, out(n), prev)); }
+TRIAL(swap_blocks, PLAIN) { CHECK_OK(lad_sendrecv(comm, in(n), next, out(n), prev)); }
+TRIAL(replace_block, PLAIN) { CHECK_OK(lad_sendrecv(comm, out(n), next, out(n), prev)); }
 
-static void send_then_receive(void) {
+TRIAL(send_then_receive, PLAIN) {
     if (rank % 2) CHECK_OK(lad_recv(comm, out(n), prev));
     CHECK_OK(lad_send(comm, in(n), next, .synchronous = n == FEW));
     if (rank % 2 == 0) CHECK_OK(lad_recv(comm, out(n), prev));
 }
 
-static void receive_less(void) {
+TRIAL(receive_less, PLAIN) {
     lad_group sends = {0};
     lad_status status;
     CHECK_OK(lad_send(comm, in(n - 1), next, .async = &sends));
@@ -22,7 +22,7 @@ static void receive_less(void) {
     CHECK_OK(lad_wait(&sends));
 }
 
-static void drain_a_group(void) {
+TRIAL(drain_a_group, PLAIN) {
     lad_group group = {0};
     for (int i = 0; i < 3; i++) {
         CHECK_OK(lad_recv(comm, words_in(&target, (size_t)i * n, n), prev, .tag = i, .async = &group));
@@ -31,7 +31,7 @@ static void drain_a_group(void) {
     for (lad_status status; lad_wait_any(&group, &status);) CHECK_OK(status.error);
 }
 
-static void cancel_a_receive(void) {
+TRIAL(cancel_a_receive, PLAIN) {
     lad_group group = {0};
     CHECK_OK(lad_recv(comm, words_in(&target, n, n), prev, .tag = 9, .async = &group));
     CHECK_OK(lad_cancel(&group));
@@ -40,7 +40,7 @@ static void cancel_a_receive(void) {
 }
 
 /// The host's members keep the whole message on the host.
-static void join_with_the_host(void) {
+TRIAL(join_with_the_host, HOST_ONLY) {
     int header = -1;
     const lad_buf sent[] = {lad_value(rank), in(n)}, received[] = {lad_buf_of(&header), out(n)};
     CHECK_OK(lad_sendrecv(comm, lad_join(sent, 2), next, lad_join(received, 2), prev));
@@ -54,27 +54,15 @@ typedef struct {
 } record;
 LAD_STRUCT(record, kind, id, weight);
 
-static void send_structs(void) {
+TRIAL(send_structs, PLAIN) {
     const lad_buf from = lad_span((record *)(void *)words_of(&source), n);
     const lad_buf to = lad_span((record *)(void *)words_of(&target), n);
     CHECK_OK(lad_sendrecv(comm, marked(&source, running, from), next, marked(&target, running, to), prev));
 }
 
-static void reuse_the_staging(void) {
+TRIAL(reuse_the_staging, PLAIN) {
     swap_blocks();
     const size_t before = sim.allocations;
     swap_blocks();
     CHECK(sim.allocations == before);
-}
-
-static void test_messages(void) {
-    TRIAL(swap_blocks, PLAIN);
-    TRIAL(replace_block, PLAIN);
-    TRIAL(send_then_receive, PLAIN);
-    TRIAL(receive_less, PLAIN);
-    TRIAL(drain_a_group, PLAIN);
-    TRIAL(cancel_a_receive, PLAIN);
-    TRIAL(join_with_the_host, HOST_ONLY);
-    TRIAL(send_structs, PLAIN);
-    TRIAL(reuse_the_staging, PLAIN);
 }

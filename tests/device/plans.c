@@ -18,10 +18,10 @@ static void run_round(lad_plan *plan) {
     CHECK_OK(lad_wait(plan));
 }
 
-static void halo_at_once(void) { CHECK_OK(lad_halo(torus, field(0), .width = 2, .corners = true)); }
+TRIAL(halo_at_once, SIZES | EITHER) { CHECK_OK(lad_halo(torus, field(0), .width = 2, .corners = true)); }
 
 /// Three arrays, of which the first moves on after each round.
-static void halo_of_several_arrays(void) {
+TRIAL(halo_of_several_arrays, PLAIN) {
     lad_plan plan = {0};
     CHECK_OK(lad_halo(torus, field(2), .corners = true, .plan = &plan));
     CHECK_OK(lad_halo(torus, field(1), .width = 2, .plan = &plan));
@@ -39,7 +39,7 @@ static void halo_of_several_arrays(void) {
 }
 
 /// One message each way, which a GPU-aware library takes where it lies if it is contiguous.
-static void ring_plan(void) {
+TRIAL(ring_plan, PLAIN) {
     lad_plan plan = {0};
     CHECK_OK(lad_sendrecv(comm, in(n), next, out(n), prev, .plan = &plan));
     commit(comm, &plan);
@@ -51,7 +51,7 @@ static void ring_plan(void) {
     CHECK_OK(lad_plan_free(&plan));
 }
 
-static void plan_with_the_host(void) {
+TRIAL(plan_with_the_host, HOST_ONLY) {
     lad_plan plan = {0};
     int header = -1;
     CHECK_OK(lad_sendrecv(comm, &rank, next, &header, prev, .plan = &plan));
@@ -60,11 +60,4 @@ static void plan_with_the_host(void) {
     run_round(&plan);
     CHECK(header == prev);
     CHECK_OK(lad_plan_free(&plan));
-}
-
-static void test_plans(void) {
-    TRIAL(halo_at_once, SIZES | EITHER);
-    TRIAL(halo_of_several_arrays, PLAIN);
-    TRIAL(ring_plan, PLAIN);
-    TRIAL(plan_with_the_host, HOST_ONLY);
 }

@@ -17,28 +17,28 @@ static lad_buf scattered(lad_buf b, bool all_like_own) {
 
 static lad_buf blocks_out(void) { return scattered(out(2 * all), false); }
 
-static void bcast(void) { CHECK_OK(lad_bcast(comm, out(n), .root = last)); }
-static void bcastv(void) { CHECK_OK(lad_bcastv(comm, out(n), .root = last)); }
-static void gather(void) { CHECK_OK(lad_gather(comm, in(n), out(all), .root = last)); }
-static void scatter(void) { CHECK_OK(lad_scatter(comm, in(all), out(n))); }
-static void allgather(void) { CHECK_OK(lad_allgather(comm, in(n), out(all))); }
-static void alltoall(void) { CHECK_OK(lad_alltoall(comm, in(all), out(all))); }
-static void gatherv(void) { CHECK_OK(lad_gatherv(comm, in(own()), blocks_out(), .root = last)); }
-static void scatterv(void) { CHECK_OK(lad_scatterv(comm, scattered(in(2 * all), false), out(own()))); }
-static void allgatherv(void) { CHECK_OK(lad_allgatherv(comm, in(own()), out(all - (size_t)size / 2))); }
-static void alltoallv(void) { CHECK_OK(lad_alltoallv(comm, scattered(in(2 * all), true), blocks_out())); }
-static void sparse(void) { CHECK_OK(lad_alltoallv(comm, scattered(in(2 * all), true), blocks_out(), .sparse = true)); }
+TRIAL(bcast, PLAIN) { CHECK_OK(lad_bcast(comm, out(n), .root = last)); }
+TRIAL(bcastv, SIZES) { CHECK_OK(lad_bcastv(comm, out(n), .root = last)); }
+TRIAL(gather, PLAIN) { CHECK_OK(lad_gather(comm, in(n), out(all), .root = last)); }
+TRIAL(scatter, PLAIN) { CHECK_OK(lad_scatter(comm, in(all), out(n))); }
+TRIAL(allgather, PLAIN) { CHECK_OK(lad_allgather(comm, in(n), out(all))); }
+TRIAL(alltoall, PLAIN) { CHECK_OK(lad_alltoall(comm, in(all), out(all))); }
+TRIAL(gatherv, SIZES) { CHECK_OK(lad_gatherv(comm, in(own()), blocks_out(), .root = last)); }
+TRIAL(scatterv, SIZES) { CHECK_OK(lad_scatterv(comm, scattered(in(2 * all), false), out(own()))); }
+TRIAL(allgatherv, SIZES) { CHECK_OK(lad_allgatherv(comm, in(own()), out(all - (size_t)size / 2))); }
+TRIAL(alltoallv, SIZES) { CHECK_OK(lad_alltoallv(comm, scattered(in(2 * all), true), blocks_out())); }
+TRIAL(sparse, SIZES) { CHECK_OK(lad_alltoallv(comm, scattered(in(2 * all), true), blocks_out(), .sparse = true)); }
 
-static void in_place(void) {
+TRIAL(in_place, PLAIN) {
     CHECK_OK(lad_alltoall(comm, LAD_IN_PLACE, out(all)));
     CHECK_OK(lad_gather(comm, rank ? in(n) : LAD_IN_PLACE, words_in(&target, all, all)));
     CHECK_OK(lad_scatter(comm, in(all), rank ? words_in(&target, 2 * all, n) : LAD_IN_PLACE));
     CHECK_OK(lad_allgather(comm, LAD_IN_PLACE, words_in(&target, 3 * all, all)));
 }
 
-static void in_place_v(void) { CHECK_OK(lad_allgatherv(comm, LAD_IN_PLACE, blocks_out())); }
+TRIAL(in_place_v, SIZES) { CHECK_OK(lad_allgatherv(comm, LAD_IN_PLACE, blocks_out())); }
 
-static void in_the_background(void) {
+TRIAL(in_the_background, PLAIN) {
     lad_group group = {0};
     CHECK_OK(lad_alltoallv(comm, scattered(in(2 * all), true), blocks_out(), .async = &group, .large = true));
     CHECK_OK(lad_allgather(comm, in(n), words_in(&target, 2 * all, all), .async = &group));
@@ -46,12 +46,12 @@ static void in_the_background(void) {
     CHECK_OK(lad_wait(&group));
 }
 
-static void neighbors(void) {
+TRIAL(neighbors, PLAIN) {
     CHECK_OK(lad_neighbor_allgather(torus, in(n), out(NEIGHBORS * n)));
     CHECK_OK(lad_neighbor_alltoall(torus, in(NEIGHBORS * n), words_in(&target, NEIGHBORS * n, NEIGHBORS * n)));
 }
 
-static void neighbors_v(void) {
+TRIAL(neighbors_v, SIZES) {
     CHECK_OK(lad_neighbor_allgatherv(torus, in(n), out(NEIGHBORS * n)));
     CHECK_OK(lad_neighbor_alltoallv(torus, in(NEIGHBORS * n), words_in(&target, NEIGHBORS * n, NEIGHBORS * n)));
 }
@@ -66,26 +66,5 @@ static void shuffle_by(bool few_partners) {
     CHECK_OK(lad_shuffle(comm, out(all), lad_span(ranks, all), out(all), .sparse = few_partners));
 }
 
-static void shuffle(void) { shuffle_by(false); }
-static void sparse_shuffle(void) { shuffle_by(true); }
-
-static void test_collectives(void) {
-    TRIAL(bcast, PLAIN);
-    TRIAL(gather, PLAIN);
-    TRIAL(scatter, PLAIN);
-    TRIAL(allgather, PLAIN);
-    TRIAL(alltoall, PLAIN);
-    TRIAL(in_place, PLAIN);
-    TRIAL(in_the_background, PLAIN);
-    TRIAL(neighbors, PLAIN);
-    TRIAL(bcastv, SIZES);
-    TRIAL(gatherv, SIZES);
-    TRIAL(scatterv, SIZES);
-    TRIAL(allgatherv, SIZES);
-    TRIAL(alltoallv, SIZES);
-    TRIAL(sparse, SIZES);
-    TRIAL(in_place_v, SIZES);
-    TRIAL(neighbors_v, SIZES);
-    TRIAL(shuffle, SIZES);
-    TRIAL(sparse_shuffle, SIZES | HOST_ONLY);
-}
+TRIAL(shuffle, SIZES) { shuffle_by(false); }
+TRIAL(sparse_shuffle, SIZES | HOST_ONLY) { shuffle_by(true); }

@@ -1,4 +1,5 @@
 /* The binary format, byte by byte, as docs/objects.md specifies it. */
+#include "shared.h"
 
 /// Puts a header for the type with this text, and then the body, in `bytes`.
 static void compose(const char *type, const char *body, size_t length) {
@@ -20,7 +21,7 @@ static bool encodes_as_composed(lad_buf object) {
 
 #define NODE_TYPE "{value:i4,next:&#1}"
 
-static void test_specified_bytes(void) {
+TEST(specified_bytes) {
     node ring = {7, &(node){8, &ring}};
     COMPOSE(NODE_TYPE, "\1\7\0\0\0\1\x08\0\0\0\2");
     CHECK(encodes_as_composed(lad_object(&ring)));
@@ -42,7 +43,7 @@ static void test_specified_bytes(void) {
     CHECK(encodes_as_composed(lad_object(&opaque)));
 }
 
-static void test_bad_headers(void) {
+TEST(bad_headers) {
     node target = {0};
     point other;
     COMPOSE(NODE_TYPE, "\0\7\0\0\0\0");
@@ -58,7 +59,7 @@ static void test_bad_headers(void) {
 #define CHECK_REFUSED(type, body, target, words) \
     (COMPOSE(type, body), CHECK_FAILS(lad_decode(&bytes, lad_object(&(target))), LAD_ERR_FORMAT, words))
 
-static void test_lies(void) {
+TEST(lies) {
     lad_vec(char *) words = {0};
     CHECK_REFUSED("vtc1", "\3\0\0", words, "at byte 14 of 16: the data is cut off, or a length is wrong");
     CHECK_REFUSED("vtc1", "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\1", words, "a length is wrong");
@@ -74,10 +75,4 @@ static void test_lies(void) {
     node n = {0};
     CHECK_REFUSED(NODE_TYPE, "\0\7\0\0\0\4", n, "nothing has the id 2");
     CHECK_REFUSED(NODE_TYPE, "\1\7\0\0\0\3\7\0\0\0\0", n, "id 1 is given twice");
-}
-
-static void test_binary(void) {
-    test_specified_bytes();
-    test_bad_headers();
-    test_lies();
 }

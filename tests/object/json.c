@@ -1,13 +1,17 @@
 /* The JSON that is written, and what reading accepts and refuses. */
+#include "shared.h"
+
 #include <float.h>
 #include <math.h>
 
+#define READ(text, ...) lad_decode(lad_str(text), lad_object(__VA_ARGS__))
+
+#if HAVE_JSON
 static void check_text(lad_buf object, const char *expected, int line) {
     if (CHECK_OK(lad_encode(object, &bytes)))
         check_that(same_text(bytes.data, expected), __FILE__, line, expected, bytes.data);
 }
 #define CHECK_TEXT(x, expected) check_text(lad_object(x, .format = LAD_JSON), expected, __LINE__)
-#define READ(text, ...) lad_decode(lad_str(text), lad_object(__VA_ARGS__))
 
 /// The value is written as this text, which reads back to the same bits.
 #define CHECK_EXACT(T, value, text)                         \
@@ -24,7 +28,7 @@ static double with_bits(uint64_t bits) {
     return x;
 }
 
-static void test_exact_numbers(void) {
+TEST(exact_numbers) {
     CHECK_EXACT(int64_t, INT64_MIN, "-9223372036854775808");
     CHECK_EXACT(uint64_t, UINT64_MAX, "18446744073709551615");
 #ifdef __SIZEOF_INT128__
@@ -41,7 +45,7 @@ static void test_exact_numbers(void) {
     CHECK_EXACT(double, with_bits(0x7FF8000000000123), "\"NaN:7ff8000000000123\"");
 }
 
-static void test_random_bits(void) {
+TEST(random_bits) {
     static struct {
         double doubles[2000];
         float floats[2000];
@@ -55,7 +59,7 @@ static void test_random_bits(void) {
     CHECK(same_bytes(&written, &back, sizeof back));
 }
 
-static void test_written_shapes(void) {
+TEST(written_shapes) {
     node last = {2, NULL}, first = {1, &last};
     CHECK_TEXT(&first, "{\"value\":1,\"next\":{\"value\":2,\"next\":null}}");
     last.next = &first;
@@ -66,7 +70,7 @@ static void test_written_shapes(void) {
     CHECK_TEXT(codes, "[\"ab\",[120,0,121]]");
 }
 
-static void test_accepted_spellings(void) {
+TEST(accepted_spellings) {
     point p = {0};
     CHECK_OK(READ("\xEF\xBB\xBF {\r\n\t\"t\\u0061g\" : 1e3 ,\r\n \"x\": -0}\r\n", &p));
     CHECK(p.tag == 1000 && p.x == 0 && signbit(p.x));
@@ -81,7 +85,7 @@ static void test_accepted_spellings(void) {
     CHECK_OK(lad_drop(&c));
 }
 
-static void test_missing_and_unknown_keys(void) {
+TEST(missing_and_unknown_keys) {
     node other = {0}, n = {5, &other};
     CHECK_FAILS(READ("{\"next\": null}", &n), LAD_ERR_FORMAT, "at value: the key is missing");
     CHECK_FAILS(READ("{\"size\": 1}", &n, .allow_missing = true), LAD_ERR_FORMAT, "at size: node has no such field");
@@ -92,7 +96,7 @@ static void test_missing_and_unknown_keys(void) {
     CHECK_OK(lad_drop(&n));
 }
 
-static void test_refused_texts(void) {
+TEST(refused_texts) {
     static const struct {
         const char *text; ///< with ' for "
         lad_err code;
@@ -142,7 +146,7 @@ static void test_refused_texts(void) {
     }
 }
 
-static void test_nesting_limit(void) {
+TEST(nesting_limit) {
     check_list(LAD_MAX_JSON_DEPTH, LAD_JSON);
     node *list = make_list(LAD_MAX_JSON_DEPTH + 1), first = {0};
     CHECK_FAILS(lad_encode(lad_object(&*list, .format = LAD_JSON), &bytes), LAD_ERR_LIMIT, "at most 256 deep");
@@ -152,19 +156,11 @@ static void test_nesting_limit(void) {
     CHECK_FAILS(lad_decode(&bytes, lad_object(&first)), LAD_ERR_LIMIT, "column 257: JSON nests at most 256 deep");
 }
 
-static void test_json_is_absent(void) {
+#else
+TEST(json_is_absent) {
     int x = 1;
     CHECK_FAILS(lad_encode(lad_object(&x, .format = LAD_JSON), &bytes), LAD_ERR_UNSUPPORTED, "JSON needs json-c");
     CHECK_FAILS(READ("2", &x), LAD_ERR_UNSUPPORTED, "JSON needs json-c");
     CHECK(x == 1);
 }
-
-static void test_json(void) {
-    test_exact_numbers();
-    test_random_bits();
-    test_written_shapes();
-    test_accepted_spellings();
-    test_missing_and_unknown_keys();
-    test_refused_texts();
-    test_nesting_limit();
-}
+#endif

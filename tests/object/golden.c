@@ -1,4 +1,5 @@
 /* Files that every later version must read, on any machine. Never rewrite them: add more. */
+#include "shared.h"
 
 static const atlas *golden_atlas(void) {
     static atlas a;
@@ -43,9 +44,9 @@ static const atlas *golden_atlas(void) {
     return &a;
 }
 
-static void check_golden_file(const char *folder, const char *name, lad_object_format format) {
+static void check_golden_file(const char *name, lad_object_format format) {
     char path[4096], contents[8192];
-    (void)snprintf(path, sizeof path, "%s/%s", folder, name);
+    (void)snprintf(path, sizeof path, "%s/%s", GOLDEN_FOLDER, name);
     FILE *file = fopen(path, "rb");
     if (!CHECK(file != NULL)) return;
     const size_t length = fread(contents, 1, sizeof contents, file);
@@ -61,7 +62,4 @@ static void check_golden_file(const char *folder, const char *name, lad_object_f
     CHECK_OK(lad_drop(&read));
 }
 
-static void test_golden(const char *folder) {
-    check_golden_file(folder, "atlas-v1.bin", LAD_BINARY);
-    if (HAVE_JSON) check_golden_file(folder, "atlas-v1.json", LAD_JSON);
-}
+TEST_FORMATS(atlas) { check_golden_file(format == LAD_JSON ? "atlas-v1.json" : "atlas-v1.bin", format); }

@@ -3,7 +3,16 @@
 
 enum { ROOM = 8 };
 
-static void test_refused_forms(int *there) {
+static int *there;
+
+BEFORE_EACH(allocate_on_the_device) {
+    check_context("%s", aware ? "GPU-aware" : "staged");
+    there = gpu_allocate(0, ROOM * sizeof *there);
+}
+
+AFTER_EACH(free_on_the_device) { gpu_free(there); }
+
+TEST(refused_forms) {
     const lad_buf device = lad_device(lad_span(there, ROOM));
     int here[ROOM] = {0};
     lad_vec(int) v = {0};
@@ -18,7 +27,7 @@ static void test_refused_forms(int *there) {
                 LAD_ERR_BUFFER, "the displacements cannot be on a device");
 }
 
-static void test_refused_windows(int *there) {
+TEST(refused_windows) {
     static const char words[] = "is on a device, but one-sided calls take only the host's memory";
     const lad_buf device = lad_device(lad_span(there, ROOM));
     int here[ROOM] = {0};
@@ -32,7 +41,7 @@ static void test_refused_windows(int *there) {
     CHECK_OK(lad_win_free(&win));
 }
 
-static void test_refused_rebinding(int *there) {
+TEST(refused_rebinding) {
     int here[ROOM], *other = gpu_allocate(1, sizeof here);
     lad_plan plan = {0};
     CHECK_OK(lad_sendrecv(comm, lad_device(lad_span(there, ROOM)), next, here, prev, .plan = &plan));
@@ -77,23 +86,16 @@ static void check_failure_at_every_step(lad_err (*call)(lad_buf), lad_buf b) {
     sim_fail_at(0);
 }
 
-static void test_explanations(int *there) {
-    const char *way = aware ? "where MPI takes it" : "and copied through pinned memory of the host";
-    const lad_buf device = lad_device(lad_span(there, ROOM));
-    CHECK(strstr(lad_explain(device), "contiguous on simulated device 0") && strstr(lad_explain(device), way));
-    CHECK(strstr(lad_explain(lad_slice(device, lad_step(0, ROOM, 2))), "packed on simulated device 0"));
-}
-
-static void test_faults(void) {
-    check_context("%s, rank %d", aware ? "GPU-aware" : "staged", rank);
-    int *there = gpu_allocate(0, ROOM * sizeof *there);
-    test_refused_forms(there);
-    test_refused_windows(there);
-    test_refused_rebinding(there);
-    test_explanations(there);
+TEST(failure_at_every_step) {
     const lad_buf strided = lad_slice(lad_device(lad_span((unsigned *)there, ROOM)), lad_step(0, ROOM, 2));
     check_failure_at_every_step(reduce_and_wait, strided);
     check_failure_at_every_step(gather_in_place, strided);
     check_failure_at_every_step(run_plan_once, strided);
-    gpu_free(there);
+}
+
+TEST(explanations) {
+    const char *way = aware ? "where MPI takes it" : "and copied through pinned memory of the host";
+    const lad_buf device = lad_device(lad_span(there, ROOM));
+    CHECK(strstr(lad_explain(device), "contiguous on simulated device 0") && strstr(lad_explain(device), way));
+    CHECK(strstr(lad_explain(lad_slice(device, lad_step(0, ROOM, 2))), "packed on simulated device 0"));
 }

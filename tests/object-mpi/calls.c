@@ -1,4 +1,5 @@
 /* Objects in messages and collectives. */
+#include "object/formats.h"
 #include "support/job.h"
 
 #include <pthread.h>
@@ -37,7 +38,7 @@ static void post(int id, lad_object_format format, int to, int tag, lad_group *p
     consume(&p, id);
 }
 
-static void test_ring(lad_object_format format) {
+TEST_FORMATS(ring) {
     const int next = (rank + 1) % size, previous = (rank + size - 1) % size;
     lad_group pending = {0};
     parcel mine, got = {0};
@@ -53,7 +54,7 @@ static void test_ring(lad_object_format format) {
     consume(&mine, rank);
 }
 
-static void test_wildcards(lad_object_format format) {
+TEST_FORMATS(wildcards) {
     lad_group pending = {0};
     post(3 * rank, format, 0, 10 + rank, &pending);
     for (int i = 0; rank == 0 && i < size; i++) {
@@ -78,7 +79,7 @@ static void *receive_some(void *total) {
     return NULL;
 }
 
-static void test_threads(lad_object_format format) {
+TEST_FORMATS(threads) {
     pthread_t threads[THREADS];
     int totals[THREADS] = {0}, total = 0;
     lad_group pending = {0};
@@ -92,7 +93,10 @@ static void test_threads(lad_object_format format) {
     CHECK(total == 101 * (8 * THREADS) * (8 * THREADS - 1) / 2);
 }
 
-static void test_bcast(lad_object_format format, int root) {
+static int root_for(lad_object_format format) { return format == LAD_JSON ? 0 : size - 1; }
+
+TEST_FORMATS(bcast) {
+    const int root = root_for(format);
     parcel p = {0};
     if (rank == root) fill(&p, 5001);
     const int *items = p.items.data;
@@ -107,7 +111,8 @@ static void consume_all(lad_vec(parcel) *all) {
     CHECK_OK(lad_drop(all));
 }
 
-static void test_gathers(lad_object_format format, int root) {
+TEST_FORMATS(gathers) {
+    const int root = root_for(format);
     parcel mine, fixed[size];
     lad_vec(parcel) all = {0};
     fill(&mine, 7 * rank);
@@ -121,7 +126,8 @@ static void test_gathers(lad_object_format format, int root) {
     consume(&mine, 7 * rank);
 }
 
-static void test_scatter(lad_object_format format, int root) {
+TEST_FORMATS(scatter) {
+    const int root = root_for(format);
     parcel mine = {0};
     lad_vec(parcel) all = {0};
     if (rank == root) lad_resize(&all, size);
@@ -131,7 +137,7 @@ static void test_scatter(lad_object_format format, int root) {
     if (rank == root) consume_all(&all);
 }
 
-static void test_refusals(void) {
+TEST(refusals) {
     parcel p = {0}, too_many[size + 1];
     int plain[size];
     lad_group pending = {0};
@@ -145,7 +151,7 @@ static void test_refusals(void) {
     CHECK_FAILS(lad_allreduce(comm, lad_object(&p), lad_object(&p), LAD_SUM), LAD_ERR_BUFFER, "object");
 }
 
-static void test_another_type(void) {
+TEST(another_type) {
     parcel p = {.id = 4}, all[size];
     CHECK_FAILS(lad_sendrecv(comm, lad_object(&rank), rank, lad_object(&p), rank), LAD_ERR_TYPE, "another type");
     CHECK(p.id == 4);
@@ -157,19 +163,4 @@ static void test_another_type(void) {
     CHECK(all[0].id == 0);
 }
 
-int main(void) {
-    job_begin(MPI_THREAD_MULTIPLE);
-    test_refusals();
-    test_another_type();
-    for (lad_object_format format = LAD_BINARY; format <= (HAVE_JSON ? LAD_JSON : LAD_BINARY); format++) {
-        const int root = format == LAD_JSON ? 0 : size - 1;
-        test_ring(format);
-        test_wildcards(format);
-        test_threads(format);
-        test_bcast(format, root);
-        test_gathers(format, root);
-        test_scatter(format, root);
-    }
-    job_end();
-    return tests_status();
-}
+int main(int argc, char **argv) { return job_main(argc, argv, MPI_THREAD_MULTIPLE); }

@@ -1,4 +1,5 @@
 /* Damaged input is refused with its position and changes nothing, or else gives a sound object. */
+#include "shared.h"
 
 /// Decodes from a block of just that size, so that the sanitizer sees any overrun.
 static lad_err decode_damaged(size_t length) {
@@ -40,11 +41,9 @@ static void damage(uint64_t seed, lad_object_format format) {
     }
 }
 
-static void test_corruption(void) {
-    for (lad_object_format format = LAD_BINARY; format <= LAST_FORMAT; format++) {
-        for (uint64_t seed = 0; seed < (format == LAD_JSON ? 3 : 12); seed++) {
-            check_context("seed %d, format %d", (int)seed, (int)format);
-            damage(seed, format);
-        }
+TEST_FORMATS(damaged_atlases) {
+    for (uint64_t seed = 0; seed < (format == LAD_JSON ? 3 : 12); seed++) {
+        check_context("seed %d, format %d", (int)seed, (int)format);
+        damage(seed, format);
     }
 }

@@ -1,18 +1,5 @@
 /* What comes back from a round trip, who owns it, and what cannot be encoded. */
-#include "random.h"
-
-typedef struct node {
-    int32_t value;
-    struct node *next;
-} node;
-LAD_STRUCT(node, value, LAD_REF(next));
-
-/* Its fields are named like things at file scope, which the length expression must not warn about. */
-typedef struct {
-    int draw, y1, point;
-    float *noise;
-} clash;
-LAD_STRUCT(clash, draw, y1, point, LAD_COUNTED(noise, draw + y1));
+#include "shared.h"
 
 typedef struct {
     char **text;
@@ -21,13 +8,7 @@ typedef struct {
 } handles;
 LAD_STRUCT(handles, LAD_REF(text), LAD_REF(first), LAD_REF(second), LAD_REF(numbers));
 
-static lad_vec(char) bytes; ///< the last encoding
-
-static bool round_trip(lad_buf from, lad_buf to) {
-    return CHECK_OK(lad_encode(from, &bytes)) && CHECK_OK(lad_decode(&bytes, to));
-}
-
-static void test_random_atlases(lad_object_format format) {
+TEST_FORMATS(random_atlases) {
     for (uint64_t seed = 0; seed < 300; seed++) {
         check_context("seed %d, format %d", (int)seed, (int)format);
         atlas a, b = {.cache = &bytes};
@@ -42,7 +23,7 @@ static void test_random_atlases(lad_object_format format) {
     }
 }
 
-static void test_flat_roots(lad_object_format format) {
+TEST_FORMATS(flat_roots) {
     double x = 0;
     round_trip(lad_object(lad_value(2.5), .format = format), lad_object(&x));
     CHECK(x == 2.5);
@@ -58,7 +39,7 @@ static void test_flat_roots(lad_object_format format) {
     CHECK_VALUES(int, two, 4, 5);
 }
 
-static void test_vector_roots(lad_object_format format) {
+TEST_FORMATS(vector_roots) {
     lad_vec(char *) words = {(char *[]){"one", NULL, ""}, 3, 3}, copy = {0};
     if (round_trip(lad_object(&words, .format = format), lad_object(&copy)) && CHECK(copy.len == 3))
         CHECK(same_text(copy.data[0], "one") && !copy.data[1] && same_text(copy.data[2], ""));
@@ -76,7 +57,7 @@ static void test_vector_roots(lad_object_format format) {
     CHECK_OK(lad_drop(&stale));
 }
 
-static void test_references_to_pointers(lad_object_format format) {
+TEST_FORMATS(references_to_pointers) {
     city oslo = {.name = "Oslo"};
     handles h = {&(char *){NULL}, &(stop){&oslo}, &(stop){&oslo}, &(row){(int32_t[]){7}, 1, 1}}, copy = {0};
     if (round_trip(lad_object(&h, .format = format), lad_object(&copy))) {
@@ -86,7 +67,7 @@ static void test_references_to_pointers(lad_object_format format) {
     CHECK_OK(lad_drop(&copy));
 }
 
-static void test_length_expression(lad_object_format format) {
+TEST_FORMATS(length_expression) {
     clash c = {1, 2, 0, (float[]){1, 2, 3}}, copy = {0};
     if (round_trip(lad_object(&c, .format = format), lad_object(&copy)))
         CHECK(same_bytes(copy.noise, c.noise, 3 * sizeof(float)));
@@ -95,31 +76,16 @@ static void test_length_expression(lad_object_format format) {
     CHECK_FAILS(lad_encode(lad_object(&c, .format = format), &bytes), LAD_ERR_ARG, "length of clash.noise is -1");
 }
 
-static void test_old_pointers_stay_the_callers(lad_object_format format) {
+TEST_FORMATS(old_pointers_stay_the_callers) {
     node old = {5, NULL}, target = {6, &old}, loop = {7, &loop};
     round_trip(lad_object(&loop, .format = format), lad_object(&target));
     CHECK(target.value == 7 && target.next == &target && old.value == 5);
     CHECK_OK(lad_drop(&target));
 }
 
-/// A list of n nodes that count from 0, for the caller to free.
-static node *make_list(size_t n) {
-    node *list = calloc(n, sizeof *list);
-    for (size_t i = 0; i < n; i++) list[i] = (node){(int32_t)i, i + 1 < n ? &list[i + 1] : NULL};
-    return list;
-}
+TEST(a_list_of_a_million) { check_list(1000000, LAD_BINARY); }
 
-static void check_list(size_t n, lad_object_format format) {
-    node *list = make_list(n), head = {0};
-    round_trip(lad_object(&*list, .format = format), lad_object(&head));
-    size_t length = 0;
-    for (const node *at = &head; at && at->value == (int32_t)length; at = at->next) length++;
-    CHECK(length == n);
-    CHECK_OK(lad_drop(&head));
-    free(list);
-}
-
-static void test_byte_buffers(void) {
+TEST(byte_buffers) {
     node one = {1, NULL}, copy = {0};
     char room[40], small[8];
     size_t used = 0;
@@ -137,7 +103,7 @@ static void test_byte_buffers(void) {
     CHECK(copy.value == 1);
 }
 
-static void test_refusals(void) {
+TEST(refusals) {
     node one = {1, NULL};
     const node fixed = {0};
     int grid[2][2] = {{0}};
@@ -159,7 +125,7 @@ typedef struct lined {
 } lined;
 LAD_STRUCT(lined, value, LAD_REF(next));
 
-static void test_alignment_beyond_malloc(lad_object_format format) {
+TEST_FORMATS(alignment_beyond_malloc) {
     lined list[4] = {{1, list + 1}, {2, list + 2}, {3, list + 3}, {4, NULL}}, got = {0};
     CHECK_OK(lad_encode(lad_object(lad_span(list, 1), .format = format), &bytes));
     CHECK_OK(lad_decode(&bytes, lad_object(lad_span(&got, 1))));
@@ -167,19 +133,4 @@ static void test_alignment_beyond_malloc(lad_object_format format) {
     for (const lined *p = &got; p; p = p->next) CHECK((uintptr_t)p % _Alignof(lined) == 0 && p->value == ++n);
     CHECK(n == 4);
     CHECK_OK(lad_drop(&got));
-}
-
-static void test_graphs(void) {
-    for (lad_object_format format = LAD_BINARY; format <= LAST_FORMAT; format++) {
-        test_random_atlases(format);
-        test_flat_roots(format);
-        test_vector_roots(format);
-        test_references_to_pointers(format);
-        test_length_expression(format);
-        test_old_pointers_stay_the_callers(format);
-        test_alignment_beyond_malloc(format);
-    }
-    check_list(1000000, LAD_BINARY);
-    test_byte_buffers();
-    test_refusals();
 }
