@@ -19,6 +19,7 @@ if(NOT APPLE)
     target_link_libraries(abuse-${program} PRIVATE abuse-scenarios)
     target_link_options(abuse-${program} PRIVATE ${wrapped})
   endforeach()
+  target_include_directories(abuse-soak PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
   # Without a pool, every staging block is an allocation, and one that is kept is a leak.
   set(unpooled LADING_STAGING_LIMIT=0)

@@ -4,6 +4,7 @@
 #include "allocator.h"
 #include "scene.h"
 
+#include "bridge/recent.h"
 #include "support/handles.h"
 #include "support/job.h"
 
@@ -64,23 +65,33 @@ static void use_a_communicator(void) {
     scene_close(&stage);
 }
 
+/// Leaves only what is made once, such as a struct's datatype, so that counts can be compared exactly.
+static void empty_the_caches(void) {
+    CHECK(blocks_alive <= CACHED_BLOCKS && handles_alive[DATATYPES] <= CACHED_DATATYPES);
+    lad_recent_trees_end();
+    lad_free_staging();
+}
+
 /// The first quarter of the steps may fill caches, Lading's and MPI's.
 static void check_flat(const char *name, void (*step)(void), long steps) {
+    check_context("%s", name);
     for (long i = 0; i < steps / 4; i++) step();
+    empty_the_caches();
     const long peak = peak_kib(), blocks = blocks_alive, made = handles_made[DATATYPES];
     long handles[HANDLE_KINDS];
     memcpy(handles, handles_alive, sizeof handles);
     for (long i = steps / 4; i < steps; i++) step();
+    empty_the_caches();
 
     if (rank == 0)
         printf("%ld %s: the peak went from %ld to %ld KiB, and Lading's blocks from %ld to %ld\n", steps, name, peak,
                peak_kib(), blocks, blocks_alive);
     // In the runs where MPICH 4 loses memory, it does so for the parts of a datatype too.
     CHECK(peak_kib() <= peak + SLACK_KIB + kib_lost_by_mpi(2 * (handles_made[DATATYPES] - made)));
-    CHECK(blocks_alive <= CACHED_BLOCKS);
+    CHECK(blocks_alive == blocks);
     for (int kind = 0; kind < HANDLE_KINDS; kind++)
-        check_that(kind == DATATYPES ? handles_alive[kind] <= CACHED_DATATYPES : handles_alive[kind] == handles[kind],
-                   __FILE__, __LINE__, handle_names[kind], name);
+        check_that(handles_alive[kind] == handles[kind], __FILE__, __LINE__, handle_names[kind],
+                   "are not as many as before");
 }
 
 int main(int argc, char **argv) {

@@ -202,20 +202,20 @@ WRONG(another_call_in_background, BY_CHECK, ALL_RANKS, LAD_ERR_MISMATCH,
 /* A refusal on one rank, which would leave the others waiting */
 
 WRONG(bad_root_on_one_rank, BY_CHECK, ALL_RANKS, LAD_ERR_RANK,
-      "@A: lad_bcast on rank @R: rank @L's lad_bcast at @B was refused: *",
+      "@A: lad_bcast on rank @R: rank @L's lad_bcast at @B was refused: no such rank",
       "@B: lad_bcast on rank @L: the root is 99, but the ranks are 0 to @L") {
     if (rank < last) return A(lad_bcast(comm, ints));
     return B(lad_bcast(comm, ints, .root = 99));
 }
 
 WRONG(small_output_on_the_root, BY_CHECK, ALL_RANKS, LAD_ERR_SIZE,
-      "@A: lad_gather on rank @R: rank @L's lad_gather at @A was refused: *",
+      "@A: lad_gather on rank @R: rank @L's lad_gather at @A was refused: sizes do not agree",
       "@A: lad_gather on rank @L: 'more_ints' holds 100 int, but * ranks x 100 need *") {
     return A(lad_gather(comm, ints, more_ints, .root = last));
 }
 
 WRONG(bad_root_in_background, BY_CHECK, ALL_RANKS, LAD_ERR_RANK,
-      "@A: lad_bcast on rank @R: rank @L's lad_bcast at @B was refused: *",
+      "@A: lad_bcast on rank @R: rank @L's lad_bcast at @B was refused: no such rank",
       "@B: lad_bcast on rank @L: the root is 99, but the ranks are 0 to @L") {
     if (rank < last) return then_wait(A(lad_bcast(comm, ints, .async = &pending)));
     return B(lad_bcast(comm, ints, .root = 99, .async = &pending));

@@ -1,7 +1,7 @@
 /* What the last rank leaves behind at the end. Each program takes a launch of its own. */
 #include "catalogue.h"
 
-#define TOLD "lad_finalize on rank @R: rank @L's lad_finalize * was refused: *"
+#define TOLD "lad_finalize on rank @R: rank @L's lad_finalize * was refused: call at the wrong time"
 
 static lad_err send_to_nobody(void) {
     CHECK_OK(lad_barrier(comm)); // only a communicator that the receiver has used through Lading is searched
@@ -11,7 +11,7 @@ static lad_err send_to_nobody(void) {
 }
 
 WRONG_ALONE(group_never_waited_for, BY_CHECK, ALL_RANKS, LAD_ERR_STATE, TOLD,
-            "lad_finalize on rank @L: the lad_send at @A was never waited for (and 1 more *)") {
+            "lad_finalize on rank @L: the lad_send at @A was never waited for (and 1 more are open)") {
     if (rank < last) return LAD_OK;
     CHECK_OK(A(lad_send(comm, ints, MPI_PROC_NULL, .async = &pending)));
     return lad_recv(comm, floats, MPI_PROC_NULL, .async = &pending);

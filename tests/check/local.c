@@ -38,31 +38,35 @@ WRONG(null_communicator, LOCALLY, ALL_RANKS, LAD_ERR_COMM,
     return A(lad_barrier(MPI_COMM_NULL));
 }
 
-WRONG(null_buffer, LOCALLY, ALL_RANKS, LAD_ERR_BUFFER, "@A: lad_send on rank @R: *NULL*") {
+WRONG(null_buffer, LOCALLY, ALL_RANKS, LAD_ERR_BUFFER,
+      "@A: lad_send on rank @R: 'lad_span(nothing, 3)': it has 3 int at NULL") {
     const int *nothing = NULL;
     return A(lad_send(comm, lad_span(nothing, 3), 0));
 }
 
-WRONG(negative_count, LOCALLY, ALL_RANKS, LAD_ERR_ARG, "@A: lad_send on rank @R: *: a length of -1 is negative") {
-    return A(lad_send(comm, lad_span(&ints[0], -1), 0));
+WRONG(negative_count, LOCALLY, ALL_RANKS, LAD_ERR_ARG,
+      "@A: lad_send on rank @R: 'lad_span(ints, -1)': a length of -1 is negative") {
+    return A(lad_send(comm, lad_span(ints, -1), 0));
 }
 
-WRONG(slice_past_the_end, LOCALLY, ALL_RANKS, LAD_ERR_INDEX, "@A: lad_send on rank @R: *101*100*") {
+WRONG(slice_past_the_end, LOCALLY, ALL_RANKS, LAD_ERR_INDEX,
+      "@A: lad_send on rank @R: 'lad_slice(ints, lad_range(0, 101))': the range from 0 to 101 by 1 does not fit "
+      "axis 0, which has 100 elements") {
     return A(lad_send(comm, lad_slice(ints, lad_range(0, 101)), 0));
 }
 
 WRONG(bitwise_operation_on_floats, LOCALLY, ALL_RANKS, LAD_ERR_OP,
-      "@A: lad_allreduce on rank @R: LAD_BXOR means nothing for the float in *") {
+      "@A: lad_allreduce on rank @R: LAD_BXOR means nothing for the float in 'floats'") {
     return A(lad_allreduce(comm, LAD_IN_PLACE, floats, LAD_BXOR));
 }
 
 WRONG(location_without_index, LOCALLY, ALL_RANKS, LAD_ERR_OP,
-      "@A: lad_allreduce on rank @R: LAD_MINLOC takes a struct of a value and an index, but *") {
+      "@A: lad_allreduce on rank @R: LAD_MINLOC takes a struct of a value and an index, but 'ints' holds int") {
     return A(lad_allreduce(comm, ints, more_ints, LAD_MINLOC));
 }
 
 WRONG(halo_without_topology, LOCALLY, ALL_RANKS, LAD_ERR_COMM,
-      "@A: lad_halo on rank @R: the communicator is not Cartesian: *") {
+      "@A: lad_halo on rank @R: the communicator is not Cartesian: make it with MPI_Cart_create") {
     return A(lad_halo(comm, floats));
 }
 
@@ -79,7 +83,7 @@ WRONG(output_of_another_type, LOCALLY, ALL_RANKS, LAD_ERR_TYPE,
 }
 
 WRONG(shares_that_do_not_divide, LOCALLY, ALL_RANKS, LAD_ERR_SIZE,
-      "@A: lad_alltoall on rank @R: 'three' holds 3 int, which do not divide among 2 ranks*") {
+      "@A: lad_alltoall on rank @R: 'three' holds 3 int, which do not divide among 2 ranks") {
     int three[3] = {0}, out[3];
     return A(lad_alltoall(comm, three, out));
 }
@@ -97,13 +101,16 @@ WRONG(message_too_short, LOCALLY, 1, LAD_ERR_SIZE,
 }
 
 WRONG(plan_with_unmatched_send, LOCALLY, ALL_RANKS, LAD_ERR_MISMATCH,
-      "*lad_commit on rank @R: rank 0 sends tag 7 at @A, but rank 1 has no receive for it*") {
+      "local.c:*: lad_commit on rank 0: rank 0 sends tag 7 at @A, but rank 1 has no receive for it (found on rank 1)",
+      "local.c:*: lad_commit on rank 1: rank 0 sends tag 7 at @A, but rank 1 has no receive for it") {
     if (rank == 0) CHECK_OK(A(lad_send(comm, ints, 1, .tag = 7, .plan = &plan)));
     return commit_and_free();
 }
 
-WRONG(plan_with_two_types, LOCALLY, ALL_RANKS, LAD_ERR_TYPE,
-      "*lad_commit on rank @R: rank 1 expects 100 float at @A, but rank 0 sends 100 int at @B*") {
+WRONG(
+    plan_with_two_types, LOCALLY, ALL_RANKS, LAD_ERR_TYPE,
+    "local.c:*: lad_commit on rank 0: rank 1 expects 100 float at @A, but rank 0 sends 100 int at @B (found on rank 1)",
+    "local.c:*: lad_commit on rank 1: rank 1 expects 100 float at @A, but rank 0 sends 100 int at @B") {
     if (rank == 0) CHECK_OK(B(lad_send(comm, ints, 1, .plan = &plan)));
     if (rank == 1) CHECK_OK(A(lad_recv(comm, floats, 0, .plan = &plan)));
     return commit_and_free();
@@ -111,8 +118,9 @@ WRONG(plan_with_two_types, LOCALLY, ALL_RANKS, LAD_ERR_TYPE,
 
 /* Missing calls */
 
-WRONG(receive_without_reserve, LOCALLY, ALL_RANKS, LAD_ERR_SIZE,
-      "@A: lad_recv on rank @R: '&v' has no room: *call lad_reserve first") {
+WRONG(
+    receive_without_reserve, LOCALLY, ALL_RANKS, LAD_ERR_SIZE,
+    "@A: lad_recv on rank @R: '&v' has no room: a background receive cannot grow a vector, so call lad_reserve first") {
     lad_vec(int) v = {0};
     return A(lad_recv(comm, &v, 0, .async = &pending));
 }

@@ -29,7 +29,9 @@ WRONG(fields_in_another_order, BY_CHECK, 1, LAD_ERR_TYPE,
     return A(lad_recv(comm, &theirs, 0));
 }
 
-WRONG(another_field, BY_CHECK, 1, LAD_ERR_TYPE, "@A: lad_recv on rank 1: * expects *, but rank 0 sent * at @B") {
+WRONG(another_field, BY_CHECK, 1, LAD_ERR_TYPE,
+      "@A: lad_recv on rank 1: 'lad_fields(items, mass)' expects 4 id_first{mass}, but rank 0 sent 4 id_first{id} "
+      "at @B") {
     id_first items[4] = {0};
     if (rank == 0) return B(lad_send(comm, lad_fields(items, id), 1));
     return A(lad_recv(comm, lad_fields(items, mass), 0));
@@ -104,7 +106,7 @@ WRONG(wrong_type_in_large_message, BY_CHECK, 1, LAD_ERR_TYPE,
 }
 
 WRONG(numbers_into_object, BY_CHECK, 1, LAD_ERR_TYPE,
-      "@A: lad_recv on rank 1: * expects an object, but rank 0 sent 100 int at @B") {
+      "@A: lad_recv on rank 1: 'lad_object(&item)' expects an object, but rank 0 sent 100 int at @B") {
     id_first item = {0};
     if (rank == 0) return B(lad_send(comm, ints, 1));
     return A(lad_recv(comm, lad_object(&item), 0));
@@ -138,7 +140,8 @@ WRONG(too_long_in_background, BY_CHECK, 1, LAD_ERR_TRUNCATE,
 }
 
 WRONG(too_short, BY_CHECK, 1, LAD_ERR_SIZE,
-      "@A: lad_recv on rank 1: 'ints' holds 100 int, but rank 0 sent 1 int; * (sent at @B)") {
+      "@A: lad_recv on rank 1: 'ints' holds 100 int, but rank 0 sent 1 int; pass .partial = true to accept less "
+      "(sent at @B)") {
     if (rank == 0) return B(lad_send(comm, &rank, 1));
     return A(lad_recv(comm, ints, 0));
 }

@@ -2,8 +2,6 @@
  * Every rank makes every call, so the cross-rank checks may be on. */
 #include "support/job.h"
 
-#include <stdlib.h>
-
 enum { RANKS = 3 };
 
 static const int ones[RANKS] = {1, 1, 1};
@@ -141,11 +139,11 @@ TEST(communicators) {
     MPI_Comm_free(&half);
 }
 
-/// Rank 1 alone finds its output wrong once the counts are in. The cross-rank checks may tell the others too.
+/// Rank 1 alone finds its output wrong once the counts are in. The others succeed, with the cross-rank checks too.
 static void check_late_refusal(lad_err err, lad_err code, const char *words) {
     if (rank == 1)
         REFUSED(err, code, words);
-    else if (!getenv("LADING_CHECK"))
+    else
         CHECK_OK(err);
     reset_outputs();
     CHECK(lad_sum(comm, 1) == RANKS);

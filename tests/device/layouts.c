@@ -67,7 +67,8 @@ static void check_whole(const sample *s, lad_device_queue place, bool unpack, bo
         err[k] = unpack ? lad_unpack(bytes, s->on[k], .portable = portable)
                         : lad_pack(s->on[k], bytes, .portable = portable);
     }
-    CHECK_FAILS(err[SUBJECT], portable ? err[MODEL] : LAD_OK, "");
+    CHECK(err[MODEL] == LAD_OK || (portable && unpack && err[MODEL] == LAD_ERR_RANGE));
+    CHECK_FAILS(err[SUBJECT], err[MODEL], "");
     CHECK(twin_agrees(&packed) && agrees(s));
     twin_free(&packed);
 }

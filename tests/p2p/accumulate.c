@@ -43,13 +43,29 @@ static bool suits(int op, family f) {
     return f == TRUTH ? op >= LAND && op <= LXOR : op <= (f == REAL ? MAX : PROD);
 }
 
-/// Some libraries get these wrong, and a one-sided call has no way round them.
-static bool may_refuse(int op, const number *n) {
-#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5
-    if (op >= BAND && op <= BXOR) return n->type->size == 8;
+/// Asks the library itself for the minimum of 0 and the largest unsigned number of this many bytes.
+static bool mpi_orders_as_signed(size_t bytes) {
+    const MPI_Datatype types[] = {
+        [1] = MPI_UNSIGNED_CHAR, [2] = MPI_UNSIGNED_SHORT, [4] = MPI_UNSIGNED, [8] = MPI_UINT64_T};
+    uint64_t largest = UINT64_MAX, least = 0;
+    MPI_Reduce_local(&largest, &least, 1, types[bytes], MPI_MIN);
+    return least != 0;
+}
+
+/// The faults in docs/mpi-libraries.md that a one-sided call has no way round.
+static bool mpi_gets_it_wrong(int op, const number *n) {
+    const size_t bytes = n->type->size;
+    const bool orders_unsigned = (op == MIN || op == MAX) && n->family == UNSIGNED;
+#ifdef OPEN_MPI
+    if (op >= BAND && op <= BXOR) return OMPI_MAJOR_VERSION >= 5 && bytes == 8;
+    if (bytes >= 4 && (orders_unsigned || (op >= LAND && op <= LXOR))) return true;
 #endif
-    if (op == MIN || op == MAX) return n->family == UNSIGNED;
-    return op >= LAND && op <= LXOR && n->type->size >= 4;
+    return orders_unsigned && mpi_orders_as_signed(bytes);
+}
+
+static lad_err expected_code(int op, const number *n) {
+    if (!suits(op, n->family)) return LAD_ERR_OP;
+    return mpi_gets_it_wrong(op, n) ? LAD_ERR_UNSUPPORTED : LAD_OK;
 }
 
 static uint64_t model(int op, family f, uint64_t a, uint64_t b) {
@@ -84,7 +100,7 @@ static void every_operation_on(const number *n) {
         check_context("%s on %s", ops[op]->name, n->type->name);
         const int at = op * 3 * N;
         const lad_err err = lad_accumulate(win, in, next, at, ops[op]);
-        CHECK(suits(op, n->family) ? !err || (may_refuse(op, n) && err == LAD_ERR_UNSUPPORTED) : err == LAD_ERR_OP);
+        CHECK_FAILS(err, expected_code(op, n), err ? ops[op]->name : "");
         CHECK(lad_accumulate(win, in, next, lad_slice(window, lad_step(at + N, at + 3 * N, 2)), ops[op]) == err);
         applied[op] = !err;
     }

@@ -7,18 +7,31 @@ enum { LIMIT = 4000000, ROWS = 1 << 20 };
 
 static double pairs[ROWS][2], line[ROWS];
 
+/* Where a datatype is faster than packing, for runs of several hundred bytes. */
+#if defined(OPEN_MPI)
+static const bool views_use_datatypes = true, joins_use_datatypes = true;
+#elif defined(MPICH) && MPICH_NUMVERSION < 50000000
+static const bool views_use_datatypes = true, joins_use_datatypes = false;
+#else
+static const bool views_use_datatypes = false, joins_use_datatypes = false;
+#endif
+
+/// Both routes speak of packing further on, so only the words that follow the size tell them apart.
+static void check_route(lad_buf b, bool by_datatype, int line_number) {
+    const char *text = lad_explain(b), *words = by_datatype ? "bytes: a send uses an MPI datatype" : "bytes: packed by";
+    check_that(strstr(text, words), __FILE__, line_number, words, text);
+}
+#define CHECK_ROUTE(b, by_datatype) check_route(b, by_datatype, __LINE__)
+
 TEST(explanations_name_the_path) {
     static double grid[256][256];
     CHECK(strstr(lad_explain(grid), "65536 double, 524288 bytes: contiguous"));
     CHECK(strstr(lad_explain(lad_slice(grid, LAD_ALL, 3)), "fixed kernel"));
     CHECK(strstr(lad_explain(lad_transpose(grid)), "transpose kernel"));
     CHECK(strstr(lad_explain(lad_slice(grid, LAD_ALL, 256)), "index 256 is outside axis 1"));
-    const char *long_runs = lad_explain(lad_slice(grid, LAD_ALL, lad_range(1, 255)));
-#ifdef OPEN_MPI
-    CHECK(strstr(long_runs, "a send uses an MPI datatype"));
-#else
-    CHECK(strstr(long_runs, "packed by"));
-#endif
+    CHECK_ROUTE(lad_transpose(grid), false);
+    CHECK_ROUTE(lad_slice(grid, LAD_ALL, lad_range(1, 255)), views_use_datatypes);
+    CHECK_ROUTE(lad_slice(grid, lad_range(0, 4), lad_range(1, 255)), false); // too short to gain from one
 }
 
 /// A join's datatype holds addresses, and is kept when the join comes again. Others of its shape must not get it.
@@ -33,9 +46,7 @@ TEST(joins_keep_their_own_places) {
                                     lad_slice(arrays, second, LAD_ALL, lad_range(1, WIDTH - 1))};
         CHECK_OK(lad_sendrecv(comm, lad_join(members, 2), 0, got, 0));
         CHECK(got[0][1][0] == round + 1 && got[1][HEIGHT - 1][WIDTH - 3] == -round - 1);
-#ifdef OPEN_MPI
-        CHECK(strstr(lad_explain(lad_join(members, 2)), "a send uses an MPI datatype"));
-#endif
+        CHECK_ROUTE(lad_join(members, 2), joins_use_datatypes);
     }
 }
 

@@ -95,7 +95,7 @@ TEST(plain_forms) {
     check_view("an empty slice", lad_slice(data.grid, lad_range(2, 2), 1), true, "", 0);
     lad_mpi_buf m;
     CHECK_FAILS(lad_buf_to_mpi(lad_value(1), &m), LAD_ERR_BUFFER, "lad_value");
-    CHECK_FAILS(lad_buf_to_mpi(lad_slice(data.grid, 4, LAD_ALL), &m), LAD_ERR_INDEX, "");
+    CHECK_FAILS(lad_buf_to_mpi(lad_slice(data.grid, 4, LAD_ALL), &m), LAD_ERR_INDEX, "index 4 is outside axis 0");
 }
 
 TEST(strided_forms) {
