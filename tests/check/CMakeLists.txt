@@ -1,12 +1,14 @@
 # A catalogue of wrong programs, each with the way it is caught. catalogue.h explains an entry, and main.c the arguments.
 
-lading_test_program(test-check lading main.c local.c messages.c legal.c buffers.c collectives.c hangs.c leftovers.c)
+lading_test_program(test-check lading main.c local.c messages.c legal.c buffers.c collectives.c leftovers.c)
+lading_test_program(test-check-hangs lading main.c hangs.c clock.c)
 
 set(on LADING_CHECK=1 LADING_TIMEOUT=100)
 lading_mpi_test(check.off test-check RANKS 2 ARGS local legal ENV LADING_CHECK=0)
 lading_mpi_test(check.messages test-check RANKS 2 ARGS local legal messages buffers ENV ${on})
-lading_mpi_test(check.hangs test-check RANKS 2 ARGS hangs ENV LADING_CHECK=1 LADING_TIMEOUT=0.3)
-set_tests_properties(check.hangs.2 PROPERTIES RUN_SERIAL ON) # its correct calls have no more time than its wrong ones
+set(impatient LADING_CHECK=1 LADING_TIMEOUT=0.3)
+lading_mpi_test(check.hangs test-check-hangs RANKS 2 ENV ${impatient})
+lading_mpi_test(check.real-clock test-check RANKS 1 ARGS receive_from_oneself ENV ${impatient})
 
 # Above 8 ranks they always compare their calls by a collective. MPICH spins, and would take too long.
 set(ranks 2 3)
@@ -36,9 +38,9 @@ fatal_program(collective_against_finalize 2 "rank 0 calls lad_finalize.*, but ra
 
 # In a hang, each waiting rank has its say.
 set(waiting "${line}: lad_recv on rank [01]: after 0.3 s, still waiting for tag 0 from rank [01]")
-lading_fatal_test(check.fatal.hang test-check 2 "${waiting}.*${waiting}" ARGS both_receive_first mode=fatal
-                  ENV LADING_CHECK=1 LADING_TIMEOUT=0.3)
-set_tests_properties(check.fatal.hang.2 PROPERTIES RUN_SERIAL ON)
+lading_fatal_test(check.fatal.hang test-check-hangs 2 "${waiting}.*${waiting}" ARGS both_receive_first mode=fatal
+                  ENV ${impatient})
+set_tests_properties(check.fatal.hang.2 PROPERTIES RUN_SERIAL ON) # the first to speak gives the other a real second
 
 # Ranks 0 and 1 start with one value, and rank 2 with another.
 function(differing_setting name first second)

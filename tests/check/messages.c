@@ -145,3 +145,9 @@ WRONG(too_short, BY_CHECK, 1, LAD_ERR_SIZE,
     if (rank == 0) return B(lad_send(comm, &rank, 1));
     return A(lad_recv(comm, ints, 0));
 }
+
+/// For one rank, with LADING_TIMEOUT=0.3 on the real clock. The hangs of several ranks are in hangs.c.
+WRONG_ALONE(receive_from_oneself, BY_CHECK, 0, LAD_ERR_TIMEOUT,
+            "@A: lad_recv on rank 0: after 0.3 s, still waiting for tag 0 from rank 0") {
+    return A(lad_recv(comm, ints, 0));
+}
