@@ -1,65 +1,44 @@
-/* Files that every later version must read, on any machine. Never rewrite them: add more. */
-#include "shared.h"
+#include "golden.h"
 
-static const atlas *golden_atlas(void) {
-    static atlas a;
-    static city cities[2], island = {"Troms\xC3\xB8", {0}, &island};
-    static road roads[] = {{&cities[1], &a, 463.5F}, {&island, NULL, 0.1F}};
-    static double heights[] = {0.1, -0.0, 1e300, 5e-324, __builtin_inf(), -2}, scale = 25000;
-    static char *labels[] = {"north", NULL}, *names[] = {"", "a \"b\"\n", "Latin \xE9"}, notes[] = "draft";
-    static point points[] = {{1.5, -1}, {-2.25, 300}};
-    static int32_t numbers[] = {1, -2, 70000};
-    static row rows[] = {{numbers, 3, 3}, {0}};
-    static stop tour[] = {&island, NULL, &cities[0]};
-    cities[0] = (city){"Oslo", {roads, 2, 2}, NULL};
-    cities[1] = (city){"Bergen", {0}, &cities[0]};
-    a = (atlas){.capital = &cities[0],
-                .survey = {true,
-                           'k',
-                           -8,
-                           65535,
-                           -70000,
-                           INT64_MIN,
-                           UINT64_MAX,
-                           0.3F,
-                           __builtin_complex(1.0, -0.5),
-                           1.25L,
-                           "NO",
-                           {{1, 2, 3}, {4, 5, 6}},
-                           {{9, 8, 7}},
-                           {0, 255}},
-                .nx = 2,
-                .ny = 3,
-                .nlabels = 2,
-                .heights = heights,
-                .labels = labels,
-                .mottos = {NULL, "onward"},
-                .scales = {&scale, &scale},
-                .notes = {notes, 5, 5},
-                .names = {names, 3, 3},
-                .points = {points, 2, 2},
-                .cities = {cities, 2, 2},
-                .rows = {rows, 2, 2},
-                .tour = {tour, 3, 3}};
-    return &a;
-}
+/// Reads the file. `fresh` is what this release would write: if `is_fixed`, the file must hold the same bytes.
+static bool read_file(const char *name, const char *suffix, const lad_vec(char) *fresh, bool is_fixed,
+                      lad_vec(char) *contents) {
+    char path[4096];
+    (void)snprintf(path, sizeof path, "%s/%s.%s", GOLDEN_FOLDER, name, suffix);
+    check_context("%s.%s", name, suffix);
+    FILE *file = strcmp(test_option("write", ""), "missing") == 0 ? fopen(path, "wbx") : NULL; // never overwrites
+    if (file) {
+        CHECK(fwrite(fresh->data, 1, fresh->len, file) == fresh->len);
+        CHECK(fclose(file) == 0);
+    }
 
-static void check_golden_file(const char *name, lad_object_format format) {
-    char path[4096], contents[8192];
-    (void)snprintf(path, sizeof path, "%s/%s", GOLDEN_FOLDER, name);
-    FILE *file = fopen(path, "rb");
-    if (!CHECK(file != NULL)) return;
-    const size_t length = fread(contents, 1, sizeof contents, file);
+    file = fopen(path, "rb");
+    if (!CHECK(file != NULL)) return false;
+    for (int byte; (byte = fgetc(file)) != EOF;) CHECK_OK(lad_push(contents, (char)byte));
     (void)fclose(file);
-
-    const atlas *expected = golden_atlas();
-    atlas read = {0};
-    CHECK_OK(lad_decode(lad_span(contents, length), lad_object(&read)));
-    CHECK(same_atlas(expected, &read));
-    // JSON's white space is json-c's to choose, but the binary form is fixed.
-    if (format == LAD_BINARY && CHECK_OK(lad_encode(lad_object(&read), &bytes)))
-        CHECK(bytes.len == length && same_bytes(bytes.data, contents, length));
-    CHECK_OK(lad_drop(&read));
+    if (!CHECK(contents->len > 0)) return false;
+    if (is_fixed) CHECK(fresh->len == contents->len && memcmp(fresh->data, contents->data, fresh->len) == 0);
+    return true;
 }
 
-TEST_FORMATS(atlas) { check_golden_file(format == LAD_JSON ? "atlas-v1.json" : "atlas-v1.bin", format); }
+bool golden_decode(const char *name, lad_object_format format, lad_buf written, lad_buf target) {
+    const bool is_binary = format == LAD_BINARY; // JSON's white space is json-c's to choose
+    lad_vec(char) fresh = {0}, contents = {0};
+    const bool opened = CHECK_OK(lad_encode(lad_object(written, .format = format), &fresh)) &&
+                        read_file(name, is_binary ? "bin" : "json", &fresh, is_binary, &contents) &&
+                        CHECK_OK(lad_decode(&contents, lad_object(target)));
+    lad_vec_free(&fresh);
+    lad_vec_free(&contents);
+    return opened;
+}
+
+bool golden_unpack(const char *name, lad_buf written, lad_buf target) {
+    lad_vec(char) fresh = {0}, contents = {0};
+    size_t used = 0;
+    const bool opened =
+        CHECK_OK(lad_pack(written, &fresh, .portable = true)) && read_file(name, "ext32", &fresh, true, &contents) &&
+        CHECK_OK(lad_unpack(&contents, target, .portable = true, .used = &used)) && CHECK(used == contents.len);
+    lad_vec_free(&fresh);
+    lad_vec_free(&contents);
+    return opened;
+}
