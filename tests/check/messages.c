@@ -29,7 +29,9 @@ WRONG(fields_in_another_order, BY_CHECK, 1, LAD_ERR_TYPE,
     return A(lad_recv(comm, &theirs, 0));
 }
 
-WRONG(another_field, BY_CHECK, 1, LAD_ERR_TYPE, "@A: lad_recv on rank 1: * expects *, but rank 0 sent * at @B") {
+WRONG(another_field, BY_CHECK, 1, LAD_ERR_TYPE,
+      "@A: lad_recv on rank 1: 'lad_fields(items, mass)' expects 4 id_first{mass}, but rank 0 sent 4 id_first{id} "
+      "at @B") {
     id_first items[4] = {0};
     if (rank == 0) return B(lad_send(comm, lad_fields(items, id), 1));
     return A(lad_recv(comm, lad_fields(items, mass), 0));
@@ -44,7 +46,7 @@ WRONG(bytes_at_one_end_only, BY_CHECK, 1, LAD_ERR_TYPE,
 WRONG(wrong_type_in_background, BY_CHECK, 1, LAD_ERR_TYPE,
       "@A: lad_recv on rank 1: 'floats' expects 100 float, but rank 0 sent 100 int at @B") {
     if (rank == 0) return B(lad_send(comm, ints, 1));
-    MUST(A(lad_recv(comm, floats, 0, .async = &pending)));
+    CHECK_OK(A(lad_recv(comm, floats, 0, .async = &pending)));
     return lad_wait(&pending);
 }
 
@@ -58,7 +60,7 @@ WRONG(wrong_type_after_probe, BY_CHECK, 1, LAD_ERR_TYPE,
       "@A: lad_recv on rank 1: 'floats' expects 100 float, but rank 0 sent 100 int at @B") {
     if (rank == 0) return B(lad_send(comm, ints, 1));
     lad_status status;
-    MUST(lad_probe(comm, 0, &status));
+    CHECK_OK(lad_probe(comm, 0, &status));
     return A(lad_recv(comm, floats, 0));
 }
 
@@ -66,9 +68,9 @@ WRONG(wrong_type_in_background_after_probe, BY_CHECK, 1, LAD_ERR_TYPE,
       "@A: lad_recv on rank 1: 'floats' expects 100 float, but rank 0 sent 100 int at @B") {
     if (rank == 0) return B(lad_send(comm, ints, 1));
     lad_status status;
-    MUST(lad_probe(comm, 0, &status));
-    MUST(A(lad_recv(comm, floats, 0, .async = &pending)));
-    EXPECT(lad_wait_any(&pending, &status));
+    CHECK_OK(lad_probe(comm, 0, &status));
+    CHECK_OK(A(lad_recv(comm, floats, 0, .async = &pending)));
+    CHECK(lad_wait_any(&pending, &status));
     return status.error;
 }
 
@@ -85,7 +87,7 @@ WRONG(wrong_type_into_vector, BY_CHECK, 1, LAD_ERR_TYPE,
     if (rank == 0) return B(lad_send(comm, ints, 1));
     lad_vec(float) v = {0};
     const lad_err err = A(lad_recv(comm, &v, 0));
-    EXPECT(v.len == 0);
+    CHECK(v.len == 0);
     return err;
 }
 
@@ -104,7 +106,7 @@ WRONG(wrong_type_in_large_message, BY_CHECK, 1, LAD_ERR_TYPE,
 }
 
 WRONG(numbers_into_object, BY_CHECK, 1, LAD_ERR_TYPE,
-      "@A: lad_recv on rank 1: * expects an object, but rank 0 sent 100 int at @B") {
+      "@A: lad_recv on rank 1: 'lad_object(&item)' expects an object, but rank 0 sent 100 int at @B") {
     id_first item = {0};
     if (rank == 0) return B(lad_send(comm, ints, 1));
     return A(lad_recv(comm, lad_object(&item), 0));
@@ -113,7 +115,7 @@ WRONG(numbers_into_object, BY_CHECK, 1, LAD_ERR_TYPE,
 WRONG(wrong_type_from_background_send, BY_CHECK, 1, LAD_ERR_TYPE,
       "@A: lad_recv on rank 1: 'floats' expects 100 float, but rank 0 sent 100 int at @B") {
     if (rank == 1) return A(lad_recv(comm, floats, 0));
-    MUST(B(lad_send(comm, ints, 1, .async = &pending)));
+    CHECK_OK(B(lad_send(comm, ints, 1, .async = &pending)));
     return lad_wait(&pending);
 }
 
@@ -133,12 +135,19 @@ WRONG(too_long_in_background, BY_CHECK, 1, LAD_ERR_TRUNCATE,
       "@A: lad_recv on rank 1: 'most' holds 99 int, but rank 0 sent 100 int (sent at @B)") {
     int most[99];
     if (rank == 0) return B(lad_send(comm, ints, 1));
-    MUST(A(lad_recv(comm, most, 0, .async = &pending)));
+    CHECK_OK(A(lad_recv(comm, most, 0, .async = &pending)));
     return lad_wait(&pending);
 }
 
 WRONG(too_short, BY_CHECK, 1, LAD_ERR_SIZE,
-      "@A: lad_recv on rank 1: 'ints' holds 100 int, but rank 0 sent 1 int; * (sent at @B)") {
+      "@A: lad_recv on rank 1: 'ints' holds 100 int, but rank 0 sent 1 int; pass .partial = true to accept less "
+      "(sent at @B)") {
     if (rank == 0) return B(lad_send(comm, &rank, 1));
+    return A(lad_recv(comm, ints, 0));
+}
+
+/// For one rank, with LADING_TIMEOUT=0.3 on the real clock. The hangs of several ranks are in hangs.c.
+WRONG_ALONE(receive_from_oneself, BY_CHECK, 0, LAD_ERR_TIMEOUT,
+            "@A: lad_recv on rank 0: after 0.3 s, still waiting for tag 0 from rank 0") {
     return A(lad_recv(comm, ints, 0));
 }

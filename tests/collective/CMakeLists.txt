@@ -4,7 +4,7 @@ target_link_libraries(collective-store PRIVATE lading::lading)
 set_target_properties(collective-store PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
 
 foreach(topic exchanges reductions operations cases refusals rounds large)
-  lading_program(collective-${topic} lading ${topic}.c)
+  lading_test_program(collective-${topic} lading ${topic}.c)
 endforeach()
 
 # MPICH spins while it waits, so only Open MPI can run far more ranks than there are cores.
@@ -27,4 +27,4 @@ lading_mpi_test(collective.operations collective-operations RANKS 1 2 3)
 lading_mpi_test(collective.cases collective-cases RANKS 1 3 ${many})
 lading_mpi_test(collective.cases.low-limit collective-cases RANKS 2 ENV LADING_COUNT_LIMIT=16)
 lading_mpi_test(collective.refusals collective-refusals RANKS 3)
-lading_mpi_test(collective.large.low-limit collective-large RANKS 2 ARGS 13 ENV LADING_COUNT_LIMIT=16)
+lading_mpi_test(collective.large.low-limit collective-large RANKS 2 ARGS power=13 ENV LADING_COUNT_LIMIT=16)

@@ -1,4 +1,4 @@
-/* Usage: core-kernels ISA KERNEL VIEWS, with the same values in LADING_ISA and LADING_KERNEL.
+/* Usage: core-kernels [isa=ISA] [kernel=KERNEL] [views=N], with the same values in LADING_ISA and LADING_KERNEL.
  * Packs and unpacks random views between guard pages, and compares every byte with the naive account. */
 #include "expect.h"
 #include "views.h"
@@ -102,10 +102,10 @@ static tally expect_kernel(const char *kernel, const char *isa, const char *sett
     return t;
 }
 
-int main(int argc, char **argv) {
-    if (argc != 4) return 2;
-    const char *isa = strcmp(argv[1], "auto") == 0 ? best_isa() : argv[1], *setting = argv[2];
-    const size_t views = strtoul(argv[3], NULL, 10);
+TEST(random_views) {
+    const char *isa = test_option("isa", "auto"), *setting = test_option("kernel", "auto");
+    if (strcmp(isa, "auto") == 0) isa = best_isa();
+    const size_t views = test_number("views", 1500);
     tally kernels[] = {{"reference", strcmp(setting, "reference") == 0, 0},
                        expect_kernel("fixed", isa, setting),
                        expect_kernel("shuffle", isa, setting),
@@ -118,15 +118,14 @@ int main(int argc, char **argv) {
         uint64_t seed = number;
         draw_view(&seed, &v, true);
         const char *name = lad_kernel_name(view_at(&v, user_memory.begin));
-        (void)snprintf(check_context, sizeof check_context, "seed %zu, %s:", number, name ? name : "a bad view");
+        check_context("seed %zu, %s", number, name ? name : "a bad view");
         for (size_t k = 0; name && k < LENGTH(kernels); k++) kernels[k].views += strcmp(name, kernels[k].name) == 0;
         check_view(&v, false, &seed);
         if (!v.repeats) check_view(&v, true, &seed);
     }
     for (const tally *t = kernels; t < kernels + LENGTH(kernels); t++) {
-        (void)snprintf(check_context, sizeof check_context, "%s took %zu of %zu views", t->name, t->views, views);
+        printf("%s took %zu of %zu views\n", t->name, t->views, views);
+        check_context("%s", t->name);
         CHECK(t->allowed ? t->views > views / 50 : t->views == 0);
-        puts(check_context);
     }
-    return check_failures != 0;
 }

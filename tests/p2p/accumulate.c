@@ -43,13 +43,29 @@ static bool suits(int op, family f) {
     return f == TRUTH ? op >= LAND && op <= LXOR : op <= (f == REAL ? MAX : PROD);
 }
 
-/// Some libraries get these wrong, and a one-sided call has no way round them.
-static bool may_refuse(int op, const number *n) {
-#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5
-    if (op >= BAND && op <= BXOR) return n->type->size == 8;
+/// Asks the library itself for the minimum of 0 and the largest unsigned number of this many bytes.
+static bool mpi_orders_as_signed(size_t bytes) {
+    const MPI_Datatype types[] = {
+        [1] = MPI_UNSIGNED_CHAR, [2] = MPI_UNSIGNED_SHORT, [4] = MPI_UNSIGNED, [8] = MPI_UINT64_T};
+    uint64_t largest = UINT64_MAX, least = 0;
+    MPI_Reduce_local(&largest, &least, 1, types[bytes], MPI_MIN);
+    return least != 0;
+}
+
+/// The faults in docs/mpi-libraries.md that a one-sided call has no way round.
+static bool mpi_gets_it_wrong(int op, const number *n) {
+    const size_t bytes = n->type->size;
+    const bool orders_unsigned = (op == MIN || op == MAX) && n->family == UNSIGNED;
+#ifdef OPEN_MPI
+    if (op >= BAND && op <= BXOR) return OMPI_MAJOR_VERSION >= 5 && bytes == 8;
+    if (bytes >= 4 && (orders_unsigned || (op >= LAND && op <= LXOR))) return true;
 #endif
-    if (op == MIN || op == MAX) return n->family == UNSIGNED;
-    return op >= LAND && op <= LXOR && n->type->size >= 4;
+    return orders_unsigned && mpi_orders_as_signed(bytes);
+}
+
+static lad_err expected_code(int op, const number *n) {
+    if (!suits(op, n->family)) return LAD_ERR_OP;
+    return mpi_gets_it_wrong(op, n) ? LAD_ERR_UNSUPPORTED : LAD_OK;
 }
 
 static uint64_t model(int op, family f, uint64_t a, uint64_t b) {
@@ -81,16 +97,16 @@ static void every_operation_on(const number *n) {
 
     open_window(window);
     for (int op = 0; op < OPS; op++) {
-        (void)snprintf(check_context, sizeof check_context, "rank %d, %s on %s", rank, ops[op]->name, n->type->name);
+        check_context("%s on %s", ops[op]->name, n->type->name);
         const int at = op * 3 * N;
         const lad_err err = lad_accumulate(win, in, next, at, ops[op]);
-        CHECK(suits(op, n->family) ? !err || (may_refuse(op, n) && err == LAD_ERR_UNSUPPORTED) : err == LAD_ERR_OP);
+        CHECK_FAILS(err, expected_code(op, n), err ? ops[op]->name : "");
         CHECK(lad_accumulate(win, in, next, lad_slice(window, lad_step(at + N, at + 3 * N, 2)), ops[op]) == err);
         applied[op] = !err;
     }
     close_window();
 
-    (void)snprintf(check_context, sizeof check_context, "rank %d", rank);
+    check_context("the results");
     for (size_t i = 0; i < (size_t)OPS * 3 * N; i++) {
         const int op = (int)(i / N / 3);
         const size_t k = i % (3 * (size_t)N);
@@ -101,14 +117,14 @@ static void every_operation_on(const number *n) {
     }
 }
 
-static void every_operation(void) {
+TEST(every_operation) {
 #define ENTRY(name, T, family) {lad_type_of(T), family, store_##name, holds_##name},
     const number numbers[] = {NUMBERS(ENTRY)};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i += messages_are_slow() ? 6 : 1)
         every_operation_on(&numbers[i]);
 }
 
-static void fields_from_all_ranks(void) {
+TEST(fields_from_all_ranks) {
     phasor cells[3] = {{0}};
     const phasor mine[] = {{100, rank}, {-1, (double complex)I}};
     open_window(lad_buf_of(cells));
@@ -129,7 +145,7 @@ typedef struct {
 } located;
 LAD_STRUCT(located, value, index);
 
-static void locations(void) {
+TEST(locations) {
     located cells[4] = {{1, 99}, {1, 99}, {-1, 99}, {-1, 99}};
     const located mine[] = {{-rank, rank}, {0, rank}};
     open_window(lad_buf_of(cells));
@@ -150,7 +166,7 @@ LAD_STRUCT(far_located, value, index);
 static void keep_right(far_located *left, const far_located *right) { *left = *right; }
 LAD_OP(last_one, far_located, keep_right);
 
-static void beyond_mpi(void) {
+TEST(beyond_mpi) {
     far_located cell = {5, 5};
     const far_located mine = {1, 1};
     open_window(lad_buf_of(&cell));
@@ -172,7 +188,7 @@ typedef struct {
 LAD_STRUCT(tally, small, vast, bits);
 
 /// MPI has no such numbers. So no operation takes them, nor the rest of a struct with one; but they can be moved.
-static void integers_of_128_bits(void) {
+TEST(integers_of_128_bits) {
     const tally mine = {1, -((__int128_t)rank << 100) - 1, (__uint128_t)1 << 127};
     tally cells[2] = {{7, 7, 7}};
     open_window(lad_buf_of(cells));
@@ -189,10 +205,4 @@ static void integers_of_128_bits(void) {
     CHECK(cells[0].small == 8 && cells[0].vast == 7 && cells[0].bits == 7);
     CHECK(cells[1].vast == -((__int128_t)prev << 100) - 1 && cells[1].bits == mine.bits);
 }
-#else
-static void integers_of_128_bits(void) {}
 #endif
-
-int test_accumulate(MPI_Comm all) {
-    return RUN_CASES(all, every_operation, fields_from_all_ranks, locations, beyond_mpi, integers_of_128_bits);
-}

@@ -7,22 +7,35 @@ enum { LIMIT = 4000000, ROWS = 1 << 20 };
 
 static double pairs[ROWS][2], line[ROWS];
 
-static void explanations_name_the_path(void) {
+/* Where a datatype is faster than packing, for runs of several hundred bytes. */
+#if defined(OPEN_MPI)
+static const bool views_use_datatypes = true, joins_use_datatypes = true;
+#elif defined(MPICH) && MPICH_NUMVERSION < 50000000
+static const bool views_use_datatypes = true, joins_use_datatypes = false;
+#else
+static const bool views_use_datatypes = false, joins_use_datatypes = false;
+#endif
+
+/// Both routes speak of packing further on, so only the words that follow the size tell them apart.
+static void check_route(lad_buf b, bool by_datatype, int line_number) {
+    const char *text = lad_explain(b), *words = by_datatype ? "bytes: a send uses an MPI datatype" : "bytes: packed by";
+    check_that(strstr(text, words), __FILE__, line_number, words, text);
+}
+#define CHECK_ROUTE(b, by_datatype) check_route(b, by_datatype, __LINE__)
+
+TEST(explanations_name_the_path) {
     static double grid[256][256];
     CHECK(strstr(lad_explain(grid), "65536 double, 524288 bytes: contiguous"));
     CHECK(strstr(lad_explain(lad_slice(grid, LAD_ALL, 3)), "fixed kernel"));
     CHECK(strstr(lad_explain(lad_transpose(grid)), "transpose kernel"));
     CHECK(strstr(lad_explain(lad_slice(grid, LAD_ALL, 256)), "index 256 is outside axis 1"));
-    const char *long_runs = lad_explain(lad_slice(grid, LAD_ALL, lad_range(1, 255)));
-#ifdef OPEN_MPI
-    CHECK(strstr(long_runs, "a send uses an MPI datatype"));
-#else
-    CHECK(strstr(long_runs, "packed by"));
-#endif
+    CHECK_ROUTE(lad_transpose(grid), false);
+    CHECK_ROUTE(lad_slice(grid, LAD_ALL, lad_range(1, 255)), views_use_datatypes);
+    CHECK_ROUTE(lad_slice(grid, lad_range(0, 4), lad_range(1, 255)), false); // too short to gain from one
 }
 
 /// A join's datatype holds addresses, and is kept when the join comes again. Others of its shape must not get it.
-static void joins_keep_their_own_places(void) {
+TEST(joins_keep_their_own_places) {
     enum { ARRAYS = 3, HEIGHT = 64, WIDTH = 80 };
     static double arrays[ARRAYS][HEIGHT][WIDTH], got[2][HEIGHT][WIDTH - 2];
     for (int round = 0; round < 4 * ARRAYS; round++) {
@@ -33,9 +46,7 @@ static void joins_keep_their_own_places(void) {
                                     lad_slice(arrays, second, LAD_ALL, lad_range(1, WIDTH - 1))};
         CHECK_OK(lad_sendrecv(comm, lad_join(members, 2), 0, got, 0));
         CHECK(got[0][1][0] == round + 1 && got[1][HEIGHT - 1][WIDTH - 3] == -round - 1);
-#ifdef OPEN_MPI
-        CHECK(strstr(lad_explain(lad_join(members, 2)), "a send uses an MPI datatype"));
-#endif
+        CHECK_ROUTE(lad_join(members, 2), joins_use_datatypes);
     }
 }
 
@@ -47,7 +58,7 @@ static size_t idle_after(size_t rows) {
     return lad_pool_idle_bytes();
 }
 
-static void staging_is_reused_and_capped(void) {
+TEST(staging_is_reused_and_capped) {
     const size_t first = idle_after(100000);
     CHECK(first >= 800000);
     CHECK(idle_after(100000) == first);
@@ -56,10 +67,7 @@ static void staging_is_reused_and_capped(void) {
 }
 
 int main(int argc, char **argv) {
-    job_begin(&argc, &argv, MPI_THREAD_SINGLE);
-    explanations_name_the_path();
-    staging_is_reused_and_capped();
-    joins_keep_their_own_places();
-    const int status = job_end();
-    return status || lad_pool_idle_bytes() != 0;
+    job_main(argc, argv, MPI_THREAD_SINGLE);
+    CHECK(lad_pool_idle_bytes() == 0);
+    return tests_status();
 }
