@@ -13,7 +13,7 @@ BUILDS = $(firstword $(MPIS)) $(addsuffix -shared,$(wordlist 2,$(words $(MPIS)),
 .PHONY: run test test-packaging test-checked test-sanitized bench package setup setup-all lint format clean
 
 run: setup
-	@tools/build $(MPI) wordcount heat bench-quick
+	@tools/build $(MPI) wordcount heat bench-quick cluster-preload
 	@tools/tour build/$(MPI)
 
 test: setup-all
@@ -47,7 +47,7 @@ package: setup
 	@set -e; for kind in Source ''; do cpack --config build/$(MPI)-package/CPack$${kind}Config.cmake -B "$$PWD/build/packages"; done
 
 setup:
-	@tools/setup compiler cmake mpi json
+	@tools/setup compiler cmake mpi json $(if $(HOSTS)$(SHM_SIZE),cluster)
 
 setup-all:
 	@tools/setup compiler cmake mpi both-mpis pkg-config json g++ python3-mpi4py python3-numpy git dpkg-dev file
