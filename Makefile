@@ -13,7 +13,7 @@ BUILDS = $(firstword $(MPIS)) $(addsuffix -shared,$(wordlist 2,$(words $(MPIS)),
 .PHONY: run test test-packaging test-checked test-sanitized bench package setup setup-all lint format clean
 
 run: setup
-	@tools/build $(MPI) wordcount heat bench-quick cluster-preload
+	@tools/build $(MPI) wordcount heat bench-quick
 	@tools/tour build/$(MPI)
 
 test: setup-all

@@ -28,7 +28,6 @@ include(CheckCSourceCompiles)
 set(CMAKE_REQUIRED_LIBRARIES MPI::MPI_C)
 check_c_source_compiles("#include <mpi.h>\nint main(void) { _Static_assert(MPICH_NUMVERSION < 40200000, \"\"); }"
                         LADING_MPICH_BEFORE_4_2)
-add_custom_target(cluster-preload ALL)
 if(LADING_MPICH_BEFORE_4_2 AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
-  add_dependencies(cluster-preload mpich-finalize)
+  add_dependencies(lading mpich-finalize) # so that it is there whichever program is built
 endif()
