@@ -2,10 +2,8 @@
 
 # The MPI tests on two hosts. Then, with a container's /dev/shm, those in which ranks share a host; and the plans on one
 # host, where all ranks draw on it. A test's name ends in its number of ranks.
-# The first launch shows the hosts or why there are none, which ctest would hide.
 test-cluster: setup-all
 	@set -e; for build in $(BUILDS); do tools/build $$build; \
-	    HOSTS=2 sh build/$$build/launch 2 sh -c 'echo "A rank runs on $$(hostname)."' </dev/null; \
 	    HOSTS=2 tools/ctest $$build -L '^mpi$$' -E '[.]1$$'; \
 	    HOSTS=2 SHM_SIZE=64m tools/ctest $$build -L '^mpi$$' -E '[.][12]$$'; \
 	    HOSTS=1 SHM_SIZE=64m tools/ctest $$build -L '^mpi$$' -E '[.]1$$' -R 'plan|heat|cluster[.]hosts'; \
