@@ -6,12 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct lad_attribute {
-    struct lad_attribute *next;
-    const lad_key *key;
-    void *value;
-} attribute;
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /// Every file has its own node for a LAD_STRUCT. The first that was asked keeps the attributes of all.
@@ -31,13 +25,8 @@ static lad_err find_keeper(lad_node **node) {
     return LAD_OK;
 }
 
-static void destroy(attribute *entry) {
-    if (entry && entry->key->destroy) entry->key->destroy(entry->value);
-    free(entry);
-}
-
 /// On success the lock is held, and *link points to the key's entry or to the NULL that ends the list.
-static lad_err lock_entry(const lad_type *type, const lad_key *key, attribute ***link) {
+static lad_err lock_entry(const lad_type *type, const lad_key *key, lad_attribute ***link) {
     lad_node *node;
     LAD_TRY(lad_node_of(type, &node));
     LAD_REQUIRE(key, LAD_ERR_ARG, "the key is NULL");
@@ -53,10 +42,10 @@ static lad_err lock_entry(const lad_type *type, const lad_key *key, attribute **
 }
 
 /// Puts `fresh`, or nothing, in the place of the key's entry. Destructors run unlocked, as they may free types.
-static lad_err replace(const lad_type *type, const lad_key *key, attribute *fresh) {
-    attribute **link;
+static lad_err replace(const lad_type *type, const lad_key *key, lad_attribute *fresh) {
+    lad_attribute **link;
     LAD_TRY(lock_entry(type, key, &link));
-    attribute *old = *link, *rest = old ? old->next : NULL;
+    lad_attribute *old = *link, *rest = old ? old->next : NULL;
     const bool same_value = old && fresh && old->value == fresh->value;
     if (fresh) fresh->next = rest;
     *link = fresh ? fresh : rest;
@@ -64,14 +53,14 @@ static lad_err replace(const lad_type *type, const lad_key *key, attribute *fres
     if (same_value)
         free(old);
     else
-        destroy(old);
+        lad_attribute_destroy(old);
     return LAD_OK;
 }
 
 lad_err lad_type_set_attr(const lad_type *type, const lad_key *key, void *value) {
-    attribute *fresh = lad_allocate(1, sizeof *fresh);
+    lad_attribute *fresh = lad_allocate(1, sizeof *fresh);
     LAD_GOT(fresh);
-    *fresh = (attribute){.key = key, .value = value};
+    *fresh = (lad_attribute){.key = key, .value = value};
     const lad_err err = replace(type, key, fresh);
     if (err) free(fresh);
     return err;
@@ -80,16 +69,9 @@ lad_err lad_type_set_attr(const lad_type *type, const lad_key *key, void *value)
 lad_err lad_type_delete_attr(const lad_type *type, const lad_key *key) { return replace(type, key, NULL); }
 
 void *lad_type_get_attr(const lad_type *type, const lad_key *key) {
-    attribute **link;
+    lad_attribute **link;
     if (lock_entry(type, key, &link)) return NULL;
     void *value = *link ? (*link)->value : NULL;
     pthread_mutex_unlock(&lock);
     return value;
-}
-
-void lad_node_drop_attributes(lad_node *node) {
-    for (attribute *entry = node->attributes, *next; entry; entry = next) {
-        next = entry->next;
-        destroy(entry);
-    }
 }

@@ -96,6 +96,11 @@ lad_err lad_node_temporary(lad_arena *arena, const char *name, const lad_piece *
     return lad_node_release_with(arena, *out);
 }
 
+void lad_attribute_destroy(lad_attribute *entry) {
+    if (entry && entry->key->destroy) entry->key->destroy(entry->value);
+    free(entry);
+}
+
 static bool is_counted(lad_node *node) { return atomic_load_explicit(&node->refs, memory_order_relaxed) != 0; }
 
 lad_node *lad_node_retain(lad_node *node) {
@@ -105,7 +110,10 @@ lad_node *lad_node_retain(lad_node *node) {
 
 void lad_node_release(lad_node *node) {
     if (!node || !is_counted(node) || atomic_fetch_sub_explicit(&node->refs, 1, memory_order_acq_rel) != 1) return;
-    lad_node_drop_attributes(node);
+    for (lad_attribute *entry = node->attributes, *next; entry; entry = next) {
+        next = entry->next;
+        lad_attribute_destroy(entry);
+    }
     for (int kind = LAD_CACHED_KINDS; kind-- > 0;) {
         for (lad_cache_entry *cached = lad_node_cached(node, (lad_cache_kind)kind), *next; cached; cached = next) {
             next = cached->next;

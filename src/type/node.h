@@ -112,8 +112,15 @@ lad_err lad_node_select(lad_node *node, const char *names, lad_node **out);
 lad_err lad_node_copy_label(lad_node *node, const lad_node *from);
 lad_err lad_node_rename(lad_node *node, const char *name);
 
-/// Runs the destructors of a dying node's attributes.
-void lad_node_drop_attributes(lad_node *node);
+/// What a user has set on a type.
+typedef struct lad_attribute {
+    struct lad_attribute *next;
+    const lad_key *key;
+    void *value;
+} lad_attribute;
+
+/// Runs the key's destructor, and frees the entry, which may be NULL.
+void lad_attribute_destroy(lad_attribute *entry);
 
 /// Calls visit for each stretch of one basic type in `count` copies of the node, in order, until one fails.
 typedef lad_err lad_leaf_visitor(void *context, lad_basic leaf, size_t count);

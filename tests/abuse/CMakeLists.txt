@@ -9,6 +9,7 @@ target_link_libraries(abuse-scenarios PRIVATE lading::lading_static)
 lading_test_program(abuse-threads lading_static threads.c)
 target_link_libraries(abuse-threads PRIVATE abuse-scenarios Threads::Threads)
 lading_mpi_test(abuse.threads abuse-threads RANKS 1)
+lading_mpi_test(abuse.threads.plans abuse-threads RANKS 2 ARGS plans)
 
 # The linker can redirect only the calls in the objects that it links.
 if(NOT APPLE)
@@ -18,8 +19,8 @@ if(NOT APPLE)
     lading_test_program(abuse-${program} lading_static ${program}.c allocator.c ../support/handles.c)
     target_link_libraries(abuse-${program} PRIVATE abuse-scenarios)
     target_link_options(abuse-${program} PRIVATE ${wrapped})
+    target_include_directories(abuse-${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   endforeach()
-  target_include_directories(abuse-soak PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
   # Without a pool, every staging block is an allocation, and one that is kept is a leak.
   set(unpooled LADING_STAGING_LIMIT=0)

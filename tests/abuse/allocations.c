@@ -5,6 +5,7 @@
 
 #include "support/handles.h"
 #include "support/job.h"
+#include "transport/shared.h"
 
 enum { N = 400 }; // enough for staging to leave the arena, and for tables to grow
 
@@ -19,7 +20,11 @@ static bool on_any_rank(bool truth) {
     return truth;
 }
 
+/// Idle shared memory is given back first, since a commit that lacks memory does that too.
 static long things_alive(void) {
+    MPI_Barrier(comm); // the other ranks have let go of theirs
+    lad_shared_trim_mappings();
+    lad_shared_trim_segments();
     long things = blocks_alive;
     for (int kind = 0; kind < HANDLE_KINDS; kind++) things += handles_alive[kind];
     return things;
@@ -41,8 +46,9 @@ static void sweep(void (*attempt)(const void *), const void *what) {
     }
 }
 
-static void check_outcome(lad_err err) {
-    const bool failed = on_any_rank(allocation_failed);
+/// A commit may succeed after a failed allocation, since it can do without shared memory.
+static void check_outcome(lad_err err, bool commits) {
+    const bool failed = on_any_rank(allocation_failed) && (!commits || on_any_rank(err));
     const char *cause = size == 1 ? "cannot allocate" : ""; // another rank may know only the code
     CHECK_FAILS(err, failed ? LAD_ERR_NO_MEMORY : LAD_OK, failed ? cause : "");
 }
@@ -52,7 +58,7 @@ static void attempt_scenario(const void *what) {
     int is_left = 0;
     const char *complaint = play(what, &stage, N, &err);
     check_that(!complaint, __FILE__, __LINE__, complaint, "");
-    check_outcome(err);
+    check_outcome(err, strcmp(test_file(), "plans") == 0);
     MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, stage.comm, &is_left, MPI_STATUS_IGNORE);
     if (!CHECK(!is_left)) MPI_Abort(comm, 1); // it would spoil all that follows
 }
@@ -65,16 +71,16 @@ void try_scenario(const scenario *what) {
 }
 
 /// Makes a set-up call with an allocation doomed on one rank; and once more, on what that left, if it failed.
-#define SET_UP(victim, call)                                      \
+#define SET_UP(victim, commits, call)                                      \
     do {                                                          \
         fail_allocation(rank == (victim) ? doomed : 0, for_good); \
         const lad_err first = (call);                             \
         stop_failing();                                           \
-        check_outcome(first);                                     \
+        check_outcome(first, commits);                                     \
         if (first) CHECK_OK(call);                                \
     } while (0)
 
-/// On a new communicator, so that its private copies are part of the call.
+/// On a new communicator, so that its private copy is part of the call.
 static void attempt_commit(const void *victim) {
     static scene fresh;
     lad_plan plan = {0};
@@ -82,8 +88,13 @@ static void attempt_commit(const void *victim) {
     scene_open(&fresh, comm);
     memset(fresh.cells, 0, sizeof fresh.cells);
     CHECK_OK(lad_sendrecv(fresh.comm, column(&fresh), fresh.next, into_cells(&fresh), fresh.prev, .plan = &plan));
-    SET_UP(*(const int *)victim, lad_commit(fresh.comm, &plan));
-    CHECK_OK(lad_start(&plan));
+    SET_UP(*(const int *)victim, true, lad_commit(fresh.comm, &plan));
+    const bool commit_met_a_failure = allocation_failed;
+    fail_allocation(1, true);
+    CHECK_OK(lad_execute(&plan));
+    stop_failing();
+    CHECK(!allocation_failed); // a round allocates nothing
+    allocation_failed = commit_met_a_failure;
     CHECK_OK(lad_plan_free(&plan));
     CHECK(fresh.cells[N - 1][1] == N - 1);
     scene_close(&fresh);
@@ -92,7 +103,7 @@ static void attempt_commit(const void *victim) {
 static void attempt_window(const void *victim) {
     item cell = {0};
     MPI_Win win = MPI_WIN_NULL;
-    SET_UP(*(const int *)victim, lad_win_create(comm, &cell, &win));
+    SET_UP(*(const int *)victim, false, lad_win_create(comm, &cell, &win));
     MPI_Win_fence(0, win);
     CHECK_OK(lad_put(win, lad_span(items + 7, 1), (rank + 1) % size, 0));
     MPI_Win_fence(MPI_MODE_NOSUCCEED, win);

@@ -81,6 +81,7 @@ bool outputs_are_intact(void) { return !out[0] && !out[1] && !group.state && !pl
     X(NO_HANDLE, processor_name, , !*lad_processor_name())                               \
     X(NO_HANDLE, wtime, , SETS_ERROR(lad_wtime() == 0))                                  \
     X(NO_HANDLE, start, , lad_start(&idle_plan))                                         \
+    X(NO_HANDLE, execute, , lad_execute(&idle_plan))                                     \
     X(NO_HANDLER, type_to_mpi, , lad_type_to_mpi(lad_type_of(int), &datatype))           \
     X(NO_HANDLER, type_from_mpi, , lad_type_from_mpi(MPI_INT, &type))                    \
     X(NO_HANDLER, buf_to_mpi, , lad_buf_to_mpi(in, &mpi_buf))                            \

@@ -3,13 +3,8 @@
 
 #include <string.h>
 
-static lad_err run_once(lad_plan *plan) {
-    const lad_err err = lad_start(plan);
-    return err ? err : lad_wait(plan);
-}
-
 static lad_err end_plan(scene *s, lad_plan *plan, lad_err err) {
-    relent(s); // with the checks on, freeing a plan allocates
+    relent(s);
     EXPECT(s, lad_plan_free(plan) == LAD_OK && !plan->state);
     return err;
 }
@@ -23,7 +18,7 @@ SCENARIO(a_plan) {
     THEN(err, lad_recv(s->comm, into_cells(s), s->prev, .plan = &plan));
     THEN(err, lad_sendrecv(s->comm, lad_value(s->rank), s->prev, &rank, s->next, .tag = 1, .plan = &plan));
     THEN(err, lad_commit(s->comm, &plan));
-    THEN(err, run_once(&plan));
+    THEN(err, lad_execute(&plan));
     EXPECT(s, rank == (err ? -1 : s->next));
     return end_plan(s, &plan, err);
 }
@@ -34,9 +29,9 @@ SCENARIO(a_rebound_plan) {
     lad_err err =
         lad_sendrecv(s->comm, lad_span(numbers, s->n), s->next, lad_span(first, s->n), s->prev, .plan = &plan);
     THEN(err, lad_commit(s->comm, &plan));
-    THEN(err, run_once(&plan));
+    THEN(err, lad_execute(&plan));
     THEN(err, lad_rebind(&plan, first, second));
-    THEN(err, run_once(&plan));
+    THEN(err, lad_execute(&plan));
     THEN(err, lad_copy(lad_span(second, s->n), into_vector(s, 1)));
     return end_plan(s, &plan, err);
 }
@@ -48,7 +43,7 @@ static lad_err exchange_halo(scene *s, lad_plan *plan) {
     memcpy(u[1], grid, sizeof grid);
     lad_err err = lad_halo(s->comm, lad_slice(u, LAD_ALL, lad_range(0, s->n), 0), .plan = plan);
     if (plan) THEN(err, lad_commit(s->comm, plan));
-    if (plan) THEN(err, run_once(plan));
+    if (plan) THEN(err, lad_execute(plan));
     for (int i = 0; i < s->n; i++) EXPECT(s, u[0][i][0] == (err ? 0 : i) && u[2][i][0] == u[0][i][0]);
     return err;
 }
@@ -60,7 +55,7 @@ SCENARIO(a_planned_halo) {
     return end_plan(s, &plan, exchange_halo(s, &plan));
 }
 
-/// The communicator's private copies are made by the first call that needs them, and go with it.
+/// The communicator's private copy is made by the first call that needs it, and goes with it.
 SCENARIO(a_new_communicator) {
     MPI_Comm kept = s->comm;
     MPI_Comm_dup(kept, &s->comm);

@@ -7,6 +7,7 @@
 #include "bridge/recent.h"
 #include "support/handles.h"
 #include "support/job.h"
+#include "transport/shared.h"
 
 enum {
     CACHED_DATATYPES = 256 * 3, ///< one for each axis of the recent views
@@ -70,6 +71,8 @@ static void empty_the_caches(void) {
     CHECK(blocks_alive <= CACHED_BLOCKS && handles_alive[DATATYPES] <= CACHED_DATATYPES);
     lad_recent_trees_end();
     lad_free_staging();
+    lad_shared_trim_mappings();
+    lad_shared_trim_segments();
 }
 
 /// The first quarter of the steps may fill caches, Lading's and MPI's.

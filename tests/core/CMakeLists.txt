@@ -46,6 +46,7 @@ malformed_setting(huge LADING_STAGING_LIMIT 99999999999999999999 "a whole number
 malformed_setting(check LADING_CHECK on "one of: 0 1")
 malformed_setting(gpu LADING_GPU_AWARE yes "one of: auto 0 1")
 malformed_setting(ranks LADING_SHARED_RANKS all "a whole number from 0 to 2147483647")
+malformed_setting(shared LADING_SHARED_LIMIT 1G "a whole number from 0")
 malformed_setting(unit LADING_TIMEOUT 30s "a number of seconds above 0")
 malformed_setting(zero LADING_TIMEOUT 0.0 "a number of seconds above 0")
 core_test(settings.valid settings ENV LADING_KERNEL= LADING_COUNT_LIMIT=16 LADING_STAGING_LIMIT=0 LADING_TIMEOUT=.5)

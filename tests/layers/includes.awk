@@ -1,30 +1,9 @@
-# Usage: awk -f includes.awk FILE...   with paths that start at the project's root
+# Usage: awk -f layers.awk -f includes.awk FILE...   with paths that start at the project's root
 # Fails for an #include line that breaks the layering in docs/architecture.md.
 
 function fail(message) {
     print FILENAME ":" FNR ": " message
     failed = 1
-}
-
-# Gives the folder its level, and the same to the public headers that it may be the first to use.
-function layer(folder, headers,    names, n) {
-    level[folder] = ++levels
-    for (n = split(headers, names); n; n--) header_level["lading/" names[n] ".h"] = levels
-}
-
-BEGIN {
-    layer("base", "error vec version pack") # the pool defines lad_free_staging
-    layer("type", "type")
-    layer("view", "buffer device")
-    layer("pack", "")
-    layer("cuda", "cuda")
-    layer("object", "object core")
-    layer("bridge", "runtime interop reduce detail/family")
-    layer("check", "")
-    layer("comm", "group p2p collective window")
-    layer("plan", "plan")
-    header_level["mpi.h"] = header_level["mpi-ext.h"] = level["bridge"]
-    header_level["lading.h"] = levels + 1
 }
 
 FNR == 1 {

@@ -76,23 +76,6 @@ static bool handled_once(lad_err got, lad_err expected) {
     return got == expected && calls == 1 && handled_class == lad_error_class(expected);
 }
 
-/// MPICH 5 returns success once a handler has returned, so nobody learns the code of a failure that MPI finds.
-static bool mpi_keeps_the_code(void) {
-    MPI_Comm alone;
-    MPI_Comm_dup(MPI_COMM_SELF, &alone);
-    count_errors_on(alone);
-    const int code = MPI_Send(&rank, 1, MPI_INT, 1, 0, alone);
-    MPI_Comm_free(&alone);
-    handled = 0;
-    return code != MPI_SUCCESS;
-}
-
-/// handled_once, for a failure that MPI finds itself.
-static bool mpi_handled_once(lad_err got, lad_err expected) {
-    const bool once = handled_once(got ? got : expected, expected);
-    return once && (got || !mpi_keeps_the_code());
-}
-
 TEST(handler_runs_once) {
     static const int three[3];
     int two[2], four[4];
@@ -104,26 +87,26 @@ TEST(handler_runs_once) {
     CHECK(handled_once(lad_recv(comm, two, prev, .partial = true), LAD_ERR_TRUNCATE));
 
     // MPI finds these itself.
-    CHECK(mpi_handled_once(lad_recv(comm, two, prev), LAD_ERR_TRUNCATE));
-    CHECK(mpi_handled_once(lad_recv(comm, lad_slice(four, lad_step(0, 4, 2)), prev), LAD_ERR_TRUNCATE));
+    CHECK(handled_once(lad_recv(comm, two, prev), LAD_ERR_TRUNCATE));
+    CHECK(handled_once(lad_recv(comm, lad_slice(four, lad_step(0, 4, 2)), prev), LAD_ERR_TRUNCATE));
     for (int i = 0; i < 2; i++) {
         lad_group group = {0};
         lad_status status = {0};
         CHECK_OK(lad_recv(comm, two, prev, .async = &group));
         const lad_err err = i ? lad_wait(&group) : (lad_wait_any(&group, &status), status.error);
-        CHECK(mpi_handled_once(err, LAD_ERR_TRUNCATE));
+        CHECK(handled_once(err, LAD_ERR_TRUNCATE));
     }
     MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
 }
 
-/// Plain arrays go to MPI with only the world's size checked.
+/// These take the short paths.
 TEST(rank_outside_a_small_communicator) {
     MPI_Comm alone;
     int value = 0;
     MPI_Comm_dup(MPI_COMM_SELF, &alone);
     count_errors_on(alone);
-    CHECK(mpi_handled_once(lad_send(alone, &value, 1), LAD_ERR_RANK));
-    CHECK(mpi_handled_once(lad_recv(alone, &value, 1), LAD_ERR_RANK));
+    CHECK(handled_once(lad_send(alone, &value, 1), LAD_ERR_RANK));
+    CHECK(handled_once(lad_recv(alone, &value, 1), LAD_ERR_RANK));
     MPI_Comm_free(&alone);
 }
 
@@ -139,7 +122,7 @@ TEST(window_handler_runs_once) {
     const lad_err err = lad_put(win, &rank, next, 0); // outside any epoch, which MPI need not notice
     const int calls = handled;
     CHECK(!err || (err == LAD_ERR_MPI && handled_class == MPI_ERR_RMA_SYNC && lad_last_error()->mpi_code != 0));
-    CHECK(calls == (err != LAD_OK) || (calls == 1 && !mpi_keeps_the_code()));
+    CHECK(calls == (err != LAD_OK));
     handled = 0;
     MPI_Errhandler_free(&handler);
     MPI_Win_free(&win);

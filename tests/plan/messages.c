@@ -1,6 +1,8 @@
 /* Plans of sends and receives. */
 #include "support/job.h"
 
+#include <time.h>
+
 typedef struct {
     double x;
     char kind;
@@ -59,6 +61,80 @@ TEST(completes_where_isend_would) {
         if (rank == 1) CHECK(data[0] == round && data[99999] == round);
         if (rank == 1 && round % 5 == 0) MPI_Send(NULL, 0, MPI_INT, 0, 0, comm);
     }
+    CHECK_OK(lad_plan_free(&plan));
+}
+
+/// Rank 1 cannot start the plan before rank 0's MPI has taken a long message. Rank 2 is a round ahead meanwhile, so a
+/// probe for the plan's messages would find one, and would drive nothing.
+TEST(a_waiting_rank_drives_mpi) {
+    static double bulk[1 << 18];
+    int got[3] = {0};
+    lad_plan plan = {0};
+    lad_group group = {0};
+    if (rank == 1 || rank == 2) CHECK_OK(lad_send(comm, &rank, 0, .plan = &plan));
+    for (int from = 1; rank == 0 && from < size && from < 3; from++)
+        CHECK_OK(lad_recv(comm, lad_span(got + from, 1), from, .plan = &plan));
+    CHECK_OK(lad_commit(comm, &plan));
+    if (rank == 0 && size > 1) CHECK_OK(lad_recv(comm, bulk, 1, .async = &group));
+    if (rank == 1) {
+        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+        CHECK_OK(lad_send(comm, bulk, 0));
+    }
+    for (int round = 0; round < 2; round++) CHECK_OK(lad_execute(&plan));
+    CHECK_OK(lad_wait(&group));
+    if (rank == 0) CHECK_VALUES(int, got, 0, size > 1, size > 2 ? 2 : 0);
+    CHECK_OK(lad_plan_free(&plan));
+}
+
+TEST(a_plan_outlives_its_communicator) {
+    MPI_Comm copy;
+    int got = -1;
+    lad_plan plan = {0};
+    MPI_Comm_dup(comm, &copy);
+    CHECK_OK(lad_sendrecv(copy, &rank, next_rank(), &got, previous_rank(), .plan = &plan));
+    CHECK_OK(lad_commit(copy, &plan));
+    MPI_Comm_free(&copy);
+    CHECK_OK(lad_start(&plan));
+    CHECK_FAILS(lad_execute(&plan), LAD_ERR_STATE, "still running"); // by the handler that the communicator had
+    CHECK_OK(lad_plan_free(&plan));
+    CHECK(got == previous_rank());
+}
+
+TEST(a_partial_overlap_is_refused_as_without_a_plan) {
+    int line[4] = {0};
+    lad_plan plan = {0};
+    lad_plan *const ways[] = {NULL, &plan};
+    for (int i = 0; i < 2; i++)
+        CHECK_FAILS(lad_sendrecv(comm, lad_span(line, 3), rank, lad_span(line + 1, 3), rank, .plan = ways[i]),
+                    LAD_ERR_OVERLAP, "overlap");
+    CHECK_OK(lad_plan_free(&plan));
+}
+
+/// The receive moves onto the send, so MPI can no longer take either where it lies.
+TEST(rebinding_may_make_a_shift_in_place) {
+    enum { N = 50000 };
+    static int a[N], b[N];
+    lad_plan plan = {0};
+    CHECK_OK(lad_sendrecv(comm, a, next_rank(), b, previous_rank(), .plan = &plan));
+    CHECK_OK(lad_commit(comm, &plan));
+    CHECK_OK(lad_rebind(&plan, b, a));
+    for (int round = 0; round < 4; round++) {
+        for (int i = 0; i < N; i++) a[i] = i + rank;
+        CHECK_OK(lad_execute(&plan));
+        int wrong = 0;
+        for (int i = 0; i < N; i++) wrong += a[i] != i + previous_rank();
+        CHECK(wrong == 0);
+    }
+    CHECK_OK(lad_plan_free(&plan));
+}
+
+TEST(an_empty_plan_takes_any_rebinding) {
+    int a = 0, b = 0;
+    lad_plan plan = {0};
+    CHECK_OK(lad_rebind(&plan, &a, &b));
+    CHECK_OK(lad_commit(comm, &plan));
+    CHECK_OK(lad_execute(&plan));
+    CHECK_OK(lad_rebind(&plan, &a, &b));
     CHECK_OK(lad_plan_free(&plan));
 }
 

@@ -111,6 +111,7 @@ MAKES(COMMUNICATORS, Cart_create, (MPI_Comm old, int n, const int dims[], const 
       old, n, dims, periods, any, out)
 FREES(COMMUNICATORS, Comm_free, MPI_Comm)
 
+MAKES(GROUPS, Comm_group, (MPI_Comm comm, MPI_Group *out), comm, out)
 MAKES(GROUPS, Win_get_group, (MPI_Win win, MPI_Group *out), win, out)
 FREES(GROUPS, Group_free, MPI_Group)
 
