@@ -17,8 +17,7 @@ static void simulate(MPI_Comm grid, double (*plate)[COLUMNS]) {
     lad_halo(grid, lad_span(u, p.rows + 2), .plan = &halo);
     lad_commit(grid, &halo);
     for (int i = 0; i < STEPS; i++) {
-        lad_start(&halo);
-        lad_wait(&halo);
+        lad_execute(&halo);
         step(p.rows, p.columns, u, next);
         lad_rebind(&halo, u, next);
         void *old = u;
