@@ -64,39 +64,44 @@ lad_err lad_faults_probe(void) {
     return probe_complex();
 }
 
-/// On a ring of one rank, what is sent downwards must arrive from above.
-static lad_err try_ring(MPI_Comm ring, bool background, bool *swaps) {
-    const int sent[2] = {0, 1}, counts[2] = {1, 1};
-    const MPI_Aint offsets[2] = {0, sizeof(int)};
-    const MPI_Datatype types[2] = {MPI_INT, MPI_INT};
-    int received[2] = {1, 0};
+/// The communicator has one rank, which is its own neighbour four times.
+static lad_err try_neighbors(MPI_Comm comm, bool background, lad_pairing *out) {
+    const int sent[4] = {0, 1, 2, 3}, counts[4] = {1, 1, 1, 1};
+    const MPI_Aint offsets[4] = {0, sizeof(int), 2 * sizeof(int), 3 * sizeof(int)};
+    const MPI_Datatype types[4] = {MPI_INT, MPI_INT, MPI_INT, MPI_INT};
+    int received[4] = {0};
     MPI_Request request = MPI_REQUEST_NULL;
     if (background)
         LAD_TRY_MPI(
-            MPI_Ineighbor_alltoallw(sent, counts, offsets, types, received, counts, offsets, types, ring, &request));
+            MPI_Ineighbor_alltoallw(sent, counts, offsets, types, received, counts, offsets, types, comm, &request));
     else
-        LAD_TRY_MPI(MPI_Neighbor_alltoallw(sent, counts, offsets, types, received, counts, offsets, types, ring));
+        LAD_TRY_MPI(MPI_Neighbor_alltoallw(sent, counts, offsets, types, received, counts, offsets, types, comm));
     LAD_TRY_MPI(MPI_Wait(&request, MPI_STATUS_IGNORE));
-    *swaps = received[0] == 0;
+    *out = received[0] == 0 ? LAD_PAIRS_IN_ORDER : received[0] == 3 ? LAD_PAIRS_IN_REVERSE : LAD_PAIRS_BY_DIRECTION;
     return LAD_OK;
 }
 
-static lad_err probe_neighbors(bool swaps[2]) {
-    MPI_Comm ring;
-    LAD_TRY_MPI(MPI_Cart_create(lad_library.self, 1, (const int[]){1}, (const int[]){1}, 0, &ring));
-    lad_err err = try_ring(ring, false, &swaps[0]);
-    if (!err) err = try_ring(ring, true, &swaps[1]);
-    MPI_Comm_free(&ring);
+static lad_err probe_neighbors(bool cartesian, lad_pairing pairings[2]) {
+    const int zeros[4] = {0}, ones[4] = {1, 1, 1, 1};
+    const MPI_Comm self = lad_library.self;
+    MPI_Comm comm;
+    LAD_TRY_MPI(cartesian
+                    ? MPI_Cart_create(self, 2, ones, ones, 0, &comm)
+                    : MPI_Dist_graph_create_adjacent(self, 4, zeros, ones, 4, zeros, ones, MPI_INFO_NULL, 0, &comm));
+    lad_err err = try_neighbors(comm, false, &pairings[0]);
+    if (!err) err = try_neighbors(comm, true, &pairings[1]);
+    MPI_Comm_free(&comm);
     return err;
 }
 
-lad_err lad_swaps_same_neighbors(bool background, bool *swaps) {
+lad_err lad_neighbor_pairing(bool cartesian, bool background, lad_pairing *out) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static bool known, answer[2];
+    static bool known[2];
+    static lad_pairing answers[2][2];
     pthread_mutex_lock(&lock);
-    const lad_err err = known ? LAD_OK : probe_neighbors(answer);
-    known = !err;
-    *swaps = answer[background];
+    const lad_err err = known[cartesian] ? LAD_OK : probe_neighbors(cartesian, answers[cartesian]);
+    known[cartesian] = !err;
+    *out = answers[cartesian][background];
     pthread_mutex_unlock(&lock);
     return err;
 }

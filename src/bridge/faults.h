@@ -13,7 +13,13 @@ extern bool lad_misplaces_complex;
 
 lad_err lad_faults_probe(void);
 
-/// Whether a neighbourhood exchange swaps the two blocks of a periodic axis on which both neighbours are one rank.
-lad_err lad_swaps_same_neighbors(bool background, bool *swaps);
+/// How a neighbourhood exchange pairs the blocks between two ranks that are neighbours several times over.
+typedef enum {
+    LAD_PAIRS_BY_DIRECTION, ///< as the standard has it for a Cartesian grid
+    LAD_PAIRS_IN_ORDER,     ///< the first that is sent with the first that is received, which is right for a graph
+    LAD_PAIRS_IN_REVERSE,   ///< the first with the last
+} lad_pairing;
+
+lad_err lad_neighbor_pairing(bool cartesian, bool background, lad_pairing *out);
 
 #endif

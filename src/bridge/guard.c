@@ -171,6 +171,11 @@ static bool must_call(MPI_Errhandler handler) {
     return !called;
 }
 
+/// A failure that MPI found reaches the handler with MPI's own code.
+static int code_for_handler(lad_err code) {
+    return lad_last_error()->mpi_code ? lad_last_error()->mpi_code : lad_error_class(code);
+}
+
 lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *call) {
     if (lad_is_no_comm(comm)) comm = MPI_COMM_WORLD;
     if (lad_is_predefined(comm) ? !lad_world_is_running() : !lad_mpi_is_running()) {
@@ -182,7 +187,7 @@ lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *cal
     MPI_Comm_rank(comm, &rank);
     MPI_Comm_get_errhandler(comm, &handler);
     lad_report(code, site, call, rank);
-    if (must_call(handler)) MPI_Comm_call_errhandler(comm, lad_error_class(code));
+    if (must_call(handler)) MPI_Comm_call_errhandler(comm, code_for_handler(code));
     return code;
 }
 
@@ -196,6 +201,6 @@ lad_err lad_raise_on_window(lad_err code, MPI_Win win, const char *site, const c
     MPI_Group_free(&group);
     MPI_Win_get_errhandler(win, &handler);
     lad_report(code, site, call, rank);
-    if (must_call(handler)) MPI_Win_call_errhandler(win, lad_error_class(code));
+    if (must_call(handler)) MPI_Win_call_errhandler(win, code_for_handler(code));
     return code;
 }

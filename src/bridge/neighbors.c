@@ -2,6 +2,8 @@
 
 #include "bridge/faults.h"
 
+#include <stdlib.h>
+
 static lad_err cartesian_neighbors(const lad_posts *posts, lad_neighbors *out) {
     int ndim;
     LAD_TRY_MPI(MPI_Cartdim_get(posts->comm, &ndim));
@@ -26,19 +28,66 @@ lad_err lad_neighbors_of(const lad_posts *posts, lad_neighbors *out) {
     return LAD_OK;
 }
 
-static bool has_same_neighbor(const lad_neighbors *neighbors, size_t i) {
-    return neighbors->cartesian && neighbors->cartesian[i] != MPI_PROC_NULL &&
-           neighbors->cartesian[i] == neighbors->cartesian[i ^ 1];
+static lad_err list_sources(const lad_posts *posts, const lad_neighbors *neighbors, const int **out) {
+    const int n = (int)neighbors->sources, m = (int)neighbors->targets;
+    int topology, *ranks = lad_arena_alloc(posts->arena, neighbors->sources + neighbors->targets, 2 * sizeof *ranks);
+    LAD_GOT(*out = ranks);
+    LAD_TRY_MPI(MPI_Topo_test(posts->comm, &topology));
+    if (topology == MPI_GRAPH) return LAD_MPI(MPI_Graph_neighbors(posts->comm, posts->rank, n, ranks));
+    int *weights = ranks + n + m;
+    return LAD_MPI(MPI_Dist_graph_neighbors(posts->comm, n, ranks, weights, m, ranks + n, weights + n));
 }
 
-static lad_err describe(lad_arena *arena, const lad_neighbors *neighbors, size_t n, const lad_wire_blocks *side,
-                        bool swap_same, lad_neighbor_side *out) {
+typedef struct {
+    int source;
+    size_t slot;
+} edge;
+
+static int by_source(const void *a, const void *b) {
+    const edge *x = a, *y = b;
+    return x->source != y->source ? (x->source > y->source) - (x->source < y->source)
+                                  : (x->slot > y->slot) - (x->slot < y->slot);
+}
+
+/// Where one rank is a source several times and the library pairs those blocks wrongly, sets (*out)[slot] to the block
+/// that it delivers in that slot. Otherwise *out may be NULL.
+static lad_err find_true_blocks(const lad_posts *posts, const lad_neighbors *neighbors, size_t **out) {
+    const size_t n = neighbors->sources;
+    const int *sources = neighbors->cartesian;
+    const bool cartesian = sources != NULL;
+    bool may_repeat = !cartesian && n > 1;
+    for (size_t i = 0; cartesian && i < n; i += 2)
+        may_repeat |= sources[i] != MPI_PROC_NULL && sources[i] == sources[i + 1];
+    *out = NULL;
+    if (!may_repeat) return LAD_OK;
+    lad_pairing pairing;
+    LAD_TRY(lad_neighbor_pairing(cartesian, posts->background, &pairing));
+    if (pairing == (cartesian ? LAD_PAIRS_BY_DIRECTION : LAD_PAIRS_IN_ORDER)) return LAD_OK;
+
+    if (!cartesian) LAD_TRY(list_sources(posts, neighbors, &sources));
+    edge *edges = lad_arena_alloc(posts->arena, n, sizeof *edges);
+    size_t *blocks = *out = lad_arena_alloc(posts->arena, n, sizeof *blocks);
+    LAD_GOT(edges && blocks);
+    for (size_t i = 0; i < n; i++) edges[i] = (edge){sources[i], blocks[i] = i};
+    qsort(edges, n, sizeof *edges, by_source);
+    for (size_t first = 0, end = 0; first < n; first = end) {
+        while (end < n && edges[end].source == edges[first].source) end++;
+        for (size_t i = first; i < end && end - first > 1 && edges[i].source != MPI_PROC_NULL; i++) {
+            const size_t sent = edges[pairing == LAD_PAIRS_IN_REVERSE ? first + end - 1 - i : i].slot;
+            blocks[edges[i].slot] = cartesian ? sent ^ 1 : sent; // what is sent upwards arrives from below
+        }
+    }
+    return LAD_OK;
+}
+
+static lad_err describe(lad_arena *arena, size_t n, const lad_wire_blocks *side, const size_t *blocks,
+                        lad_neighbor_side *out) {
     *out = (lad_neighbor_side){side->address, lad_arena_alloc(arena, n, sizeof(lad_neighbor_count)),
                                lad_arena_alloc(arena, n, sizeof(MPI_Aint)),
                                lad_arena_alloc(arena, n, sizeof(MPI_Datatype))};
     LAD_GOT(out->counts && out->offsets && out->types);
     for (size_t slot = 0; slot < n; slot++) {
-        const size_t i = side->n == 1 ? 0 : swap_same && has_same_neighbor(neighbors, slot) ? slot ^ 1 : slot;
+        const size_t i = side->n == 1 ? 0 : blocks ? blocks[slot] : slot;
         lad_wire wire;
         LAD_TRY(lad_wire_packed(arena, NULL, side->size[i], side->basic, 1, &wire));
         out->counts[slot] = wire.count;
@@ -50,11 +99,10 @@ static lad_err describe(lad_arena *arena, const lad_neighbors *neighbors, size_t
 
 lad_err lad_prepare_neighbors(const lad_posts *posts, lad_neighbor_exchange *x, const lad_neighbors *neighbors,
                               const lad_wire_blocks *in, const lad_wire_blocks *out) {
-    bool any_same = false, swaps = false;
-    for (size_t i = 0; i < neighbors->sources; i++) any_same |= has_same_neighbor(neighbors, i);
-    if (any_same) LAD_TRY(lad_swaps_same_neighbors(posts->background, &swaps));
-    LAD_TRY(describe(posts->arena, neighbors, neighbors->targets, in, false, &x->in));
-    return describe(posts->arena, neighbors, neighbors->sources, out, swaps, &x->out);
+    size_t *blocks;
+    LAD_TRY(find_true_blocks(posts, neighbors, &blocks));
+    LAD_TRY(describe(posts->arena, neighbors->targets, in, NULL, &x->in));
+    return describe(posts->arena, neighbors->sources, out, blocks, &x->out);
 }
 
 #if MPI_VERSION >= 4

@@ -27,6 +27,10 @@ unsigned char lad_native[LAD_OP_COUNT][LAD_BASIC_COUNT];
 
 /// Some libraries order unsigned numbers as if they were signed.
 static lad_err orders_rightly(lad_op_code op, lad_basic basic, bool *right) {
+#ifdef OPEN_MPI
+    *right = true; // from version 5 on, whose MPI_Reduce_local crashes without MPI_Init
+    if (lad_library.in_session) return LAD_OK;
+#endif
     uint64_t zero = 0, result = UINT64_MAX;
     const uint64_t expected = op == LAD_OP_MIN ? 0 : UINT64_MAX;
     LAD_TRY_MPI(MPI_Reduce_local(&zero, &result, 1, lad_mpi_basics[basic], lad_mpi_ops[op]));

@@ -20,6 +20,7 @@ typedef struct {
     int ranks[LAD_MAX_AXES], periodic[LAD_MAX_AXES], mine[LAD_MAX_AXES];
     ptrdiff_t width[LAD_MAX_AXES];
     bool corners;
+    bool warns; ///< of sending what an earlier call has the plan receive
 } halo;
 
 static lad_err read_grid(halo *h) {
@@ -85,6 +86,7 @@ static lad_err record_direction(const halo *h, lad_plan_state *plan, const int *
         LAD_TRY(neighbor_at(h, step, receive ? -1 : 1, &peer));
         const lad_buf view = cells(h, step, receive);
         LAD_TRY(lad_record(plan, (lad_message){receive, peer, tag, h->call->site, NULL}, &view, 1));
+        if (!receive && h->warns) lad_warn_of_forwarding(plan, h->call->name);
     }
     return LAD_OK;
 }
@@ -112,7 +114,11 @@ static lad_err record_directions(const halo *h, lad_plan_state *plan) {
 static lad_err record_halo(const lad_operation *op, const halo_call *c, lad_plan *into) {
     LAD_TRY(lad_check_collective(op, 0, LAD_FIT));
     LAD_REQUIRE(c->array, LAD_ERR_BUFFER, "the array is NULL");
-    halo h = {.call = &c->call, .given = c->array, .array = *c->array, .corners = c->options->corners};
+    halo h = {.call = &c->call,
+              .given = c->array,
+              .array = *c->array,
+              .corners = c->options->corners,
+              .warns = op->checks && c->options->plan};
     lad_plan_state *plan;
     LAD_TRY(read_grid(&h));
     LAD_TRY(read_widths(&h, c->options));

@@ -1,5 +1,5 @@
 /* Starting and ending, and questions about the job. */
-#define _DEFAULT_SOURCE // for on_exit
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for on_exit
 
 #include "base/settings.h"
 #include "bridge/lifetime.h"
@@ -53,11 +53,17 @@ static lad_err compare_settings(void) {
     return LAD_OK;
 }
 
+/// NULL for a number that is no level.
+static const char *level_name(int level) {
+    if (level == MPI_THREAD_SINGLE) return "SINGLE";
+    if (level == MPI_THREAD_FUNNELED) return "FUNNELED";
+    if (level == MPI_THREAD_SERIALIZED) return "SERIALIZED";
+    return level == MPI_THREAD_MULTIPLE ? "MULTIPLE" : NULL;
+}
+
 static lad_err init(int *argc, char ***argv, int threads) {
     int started = 0, ended = 0, provided = MPI_THREAD_SINGLE;
-    LAD_REQUIRE(threads == MPI_THREAD_SINGLE || threads == MPI_THREAD_FUNNELED || threads == MPI_THREAD_SERIALIZED ||
-                    threads == MPI_THREAD_MULTIPLE,
-                LAD_ERR_ARG, ".threads is %d, which is no MPI_THREAD_ level", threads);
+    LAD_REQUIRE(level_name(threads), LAD_ERR_ARG, ".threads is %d, which is no MPI_THREAD_ level", threads);
     MPI_Initialized(&started);
     MPI_Finalized(&ended);
     if (!started && !ended) LAD_TRY(lad_start_mpi(argc, argv, threads));
@@ -68,8 +74,9 @@ static lad_err init(int *argc, char ***argv, int threads) {
     depth++;
     if (lad_settings.check) lad_watch_leftovers_with(check_leftovers_together);
     LAD_TRY_MPI(MPI_Query_thread(&provided));
-    LAD_REQUIRE(provided >= threads, LAD_ERR_UNSUPPORTED, "thread level %d was asked for, but MPI gives only %d",
-                threads, provided);
+    LAD_REQUIRE(provided >= threads, LAD_ERR_UNSUPPORTED,
+                "the thread level MPI_THREAD_%s was asked for, but MPI runs with MPI_THREAD_%s", level_name(threads),
+                level_name(provided));
     return LAD_OK;
 }
 
@@ -105,10 +112,29 @@ static void finalize_at_exit(void) {
 #endif
 }
 
+static int sentinel = MPI_KEYVAL_INVALID;
+static bool in_mpi_finalize;
+
+static int on_sentinel(MPI_Comm self, int key, void *value, void *unused) {
+    (void)self, (void)key, (void)value, (void)unused;
+    in_mpi_finalize = true;
+    return MPI_Comm_free_keyval(&sentinel);
+}
+
+/// A clean-up hook may call lad_finalize, which must not enter MPI_Finalize again. MPI runs the latest hook first, so
+/// the sentinel is set anew, after all that the program has set so far.
+static lad_err renew_sentinel(void) {
+    if (sentinel != MPI_KEYVAL_INVALID) LAD_TRY_MPI(MPI_Comm_delete_attr(MPI_COMM_SELF, sentinel));
+    in_mpi_finalize = false;
+    LAD_TRY_MPI(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_sentinel, &sentinel, NULL));
+    return LAD_MPI(MPI_Comm_set_attr(MPI_COMM_SELF, sentinel, NULL));
+}
+
 lad_err lad_finalize(void) {
     LAD_TRY(raise_on_world(lad_library_ready(), NULL, __func__));
     if (depth) depth--;
-    if (!lad_started_mpi() || lad_library.stage == LAD_FINALIZING) return LAD_OK;
+    if (!lad_started_mpi() || in_mpi_finalize) return LAD_OK;
+    LAD_TRY(raise_on_world(renew_sentinel(), NULL, __func__));
     if (depth) {
         finalize_at_exit();
         return LAD_OK;

@@ -226,7 +226,7 @@ static void plan_view(view_plan *plan, const lad_data *data, bool unpack) {
 }
 
 struct lad_pack_plan {
-    const view_plan *view;        ///< NULL for a join, and for data that needs no kernel
+    const view_plan *view;        ///< NULL for a join, and for data that has no lasting kernel
     const lad_pack_plan *members; ///< of a join
 };
 
@@ -250,7 +250,7 @@ void lad_engine_move(const lad_data *data, const lad_pack_plan *plan, size_t off
             packed += take;
             size -= take;
         }
-    } else if (plan) {
+    } else if (plan && plan->view) {
         run_plan(plan->view, data->base, offset, size, packed);
     } else {
         move_view(data, offset, size, packed, unpack);
@@ -271,6 +271,8 @@ static void fill_plan(lad_pack_plan *plan, const lad_data *data, bool unpack, la
     lad_pack_plan *members = *nodes;
     *plan = (lad_pack_plan){needs_kernel(data) ? *views : NULL, members};
     if (plan->view) plan_view((*views)++, data, unpack);
+    // A few indices have become part of the body, but the user may change them before the next move.
+    if (plan->view && data->picked != LAD_NO_AXIS && plan->view->dataloop.indexed == LAD_NO_AXIS) plan->view = NULL;
     if (!data->is_list) return;
     *nodes += data->nmembers;
     for (size_t i = 0; i < data->nmembers; i++) fill_plan(&members[i], &data->members[i], unpack, nodes, views);

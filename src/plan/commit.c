@@ -54,6 +54,8 @@ static lad_err prepare(lad_operation *op, const lad_call *call) {
     lad_saved_error before;
     lad_save_error(&before);
     lad_find_machine(op->context);
+    // Shared memory is free again only once both ends have freed their plan.
+    if (op->context->machine.known) LAD_TRY_MPI(MPI_Barrier(op->context->private_comm));
     lad_err err = attempt(op, c, true);
     if (err == LAD_ERR_NO_MEMORY && op->context->machine.known) {
         lad_shared_trim_mappings();

@@ -69,15 +69,18 @@ static int messages_by_tag(const void *a, const void *b) {
 
 static lad_phrase tag_phrase(int tag) { return tag < 0 ? lad_phrase_of("a halo") : lad_phrase_of("tag %d", tag); }
 
+static const char *advice(int tag) { return tag < 0 ? ": all ranks need the same widths and .corners" : ""; }
+
 /// Fails for a send or a receive that has no partner, or for one of each. Both may be NULL.
 static lad_err unmatched(const offer *send, const lad_message *receive, int sender, int receiver) {
     if (send && !receive)
-        return LAD_FAIL(LAD_ERR_MISMATCH, "rank %d sends %s at %s, but rank %d has no receive for it", sender,
-                        tag_phrase(send->tag).text, send->place.text, receiver);
+        return LAD_FAIL(LAD_ERR_MISMATCH, "rank %d sends %s at %s, but rank %d has no receive for it%s", sender,
+                        tag_phrase(send->tag).text, send->place.text, receiver, advice(send->tag));
     if (!receive) return LAD_OK;
     if (!send)
-        return LAD_FAIL(LAD_ERR_MISMATCH, "rank %d receives %s at %s, but rank %d has no send for it", receiver,
-                        tag_phrase(receive->tag).text, lad_site_place(receive->site).text, sender);
+        return LAD_FAIL(LAD_ERR_MISMATCH, "rank %d receives %s at %s, but rank %d has no send for it%s", receiver,
+                        tag_phrase(receive->tag).text, lad_site_place(receive->site).text, sender,
+                        advice(receive->tag));
     return LAD_FAIL(LAD_ERR_MISMATCH, "rank %d sends %s at %s, but rank %d receives %s at %s", sender,
                     tag_phrase(send->tag).text, send->place.text, receiver, tag_phrase(receive->tag).text,
                     lad_site_place(receive->site).text);

@@ -5,11 +5,12 @@
 
 #include <lading/plan.h>
 
-/// A view that is no join, or a watch.
+/// A view or a watch. A join has no address of its own, so it is in no list.
 typedef struct user {
-    struct user *next; ///< of the same address
-    lad_data *view;    ///< NULL for a watch
-    size_t number;     ///< of its message, or of the watch
+    struct user *next;       ///< of the same address
+    const struct user *join; ///< that the view is a member of
+    lad_data *view;          ///< NULL for a watch
+    size_t number;           ///< of its message, or of the watch
 } user;
 
 static uint64_t key_of(const void *address) { return (uint64_t)(uintptr_t)address; }
@@ -18,24 +19,36 @@ static user *users_of(const lad_plan_state *plan, const void *address) {
     return (user *)lad_map_get(&plan->origins.lists, key_of(address));
 }
 
-static lad_err add_user(lad_plan_state *plan, const void *address, lad_data *view, size_t number) {
-    user *added = lad_arena_alloc(&plan->arena, 1, sizeof *added);
+static user *make_user(lad_plan_state *plan, user value) {
+    user *made = lad_arena_alloc(&plan->arena, 1, sizeof *made);
+    if (made) *made = value;
+    return made;
+}
+
+static lad_err add_user(lad_plan_state *plan, const void *address, user *added) {
     LAD_GOT(added);
-    *added = (user){users_of(plan, address), view, number};
+    added->next = users_of(plan, address);
     return lad_map_put(&plan->origins.lists, key_of(address), (uintptr_t)added);
 }
 
-static lad_err add_views(lad_plan_state *plan, lad_data *data, size_t number) {
-    for (size_t i = 0; data->is_list && i < data->nmembers; i++) LAD_TRY(add_views(plan, &data->members[i], number));
-    return data->is_list || data->is_value ? LAD_OK : add_user(plan, data->origin, data, number);
+static lad_err add_view(lad_plan_state *plan, const user *join, lad_data *view, size_t number) {
+    if (view->is_value) return LAD_OK;
+    user *added = make_user(plan, (user){.join = join, .view = view, .number = number});
+    if (!view->is_list) return add_user(plan, view->origin, added);
+    LAD_GOT(added);
+    for (size_t i = 0; i < view->nmembers; i++) LAD_TRY(add_view(plan, added, &view->members[i], number));
+    return LAD_OK;
+}
+
+static lad_err add_watch(lad_plan_state *plan, size_t number) {
+    return add_user(plan, lad_watches(plan)[number].data, make_user(plan, (user){.number = number}));
 }
 
 static lad_err extend_index(lad_plan_state *plan) {
     lad_origins *seen = &plan->origins;
     for (; seen->messages < plan->messages.len; seen->messages++)
-        LAD_TRY(add_views(plan, lad_messages(plan)[seen->messages].data, seen->messages));
-    for (; seen->watches < plan->watches.len; seen->watches++)
-        LAD_TRY(add_user(plan, lad_watches(plan)[seen->watches].data, NULL, seen->watches));
+        LAD_TRY(add_view(plan, NULL, lad_messages(plan)[seen->messages].data, seen->messages));
+    for (; seen->watches < plan->watches.len; seen->watches++) LAD_TRY(add_watch(plan, seen->watches));
     return LAD_OK;
 }
 
@@ -47,7 +60,10 @@ static lad_err check_move(const user *users, const char *from, const char *to) {
         found |= u->view != NULL;
         if (u->view && u->view->on_device) LAD_TRY(lad_space_check_move(u->view, distance(from, to)));
     }
-    LAD_REQUIRE(found, LAD_ERR_ARG, "no view in the plan was made from the address %p", (const void *)from);
+    LAD_REQUIRE(
+        found, LAD_ERR_ARG,
+        "no view in the plan was made from the address %p: give the old pointer first, and for a vector its .data",
+        (const void *)from);
     return LAD_OK;
 }
 
@@ -57,6 +73,8 @@ static user *move(const lad_plan_state *plan, user *users, const char *from, con
         if (u->view) {
             lad_data_move(u->view, distance(from, to));
             u->view->origin = to;
+            for (const user *join = u->join; join && u->view->size; join = join->join)
+                join->view->reach = lad_interval_hull(join->view->reach, u->view->reach);
         } else {
             lad_watches(plan)[u->number].data = to;
         }

@@ -40,9 +40,10 @@ lad_err lad_raise_on_plan(lad_err err, const lad_plan *plan, const char *site, c
 }
 
 static lad_err check_unmoved(const lad_watch *w) {
-    LAD_REQUIRE(w->vec->data == w->data && w->vec->len == w->len, LAD_ERR_STATE,
-                "a vector in %s at %s has moved or changed its length: make the plan again", lad_arg_name(w->arg).text,
-                lad_site_place(w->arg.site).text);
+    LAD_REQUIRE(
+        w->vec->data == w->data && w->vec->len == w->len, LAD_ERR_STATE,
+        "a vector in %s at %s has moved or changed its length: follow a move with lad_rebind, or make the plan again",
+        lad_arg_name(w->arg).text, lad_site_place(w->arg.site).text);
     return LAD_OK;
 }
 

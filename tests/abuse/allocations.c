@@ -71,12 +71,12 @@ void try_scenario(const scenario *what) {
 }
 
 /// Makes a set-up call with an allocation doomed on one rank; and once more, on what that left, if it failed.
-#define SET_UP(victim, commits, call)                                      \
+#define SET_UP(victim, commits, call)                             \
     do {                                                          \
         fail_allocation(rank == (victim) ? doomed : 0, for_good); \
         const lad_err first = (call);                             \
         stop_failing();                                           \
-        check_outcome(first, commits);                                     \
+        check_outcome(first, commits);                            \
         if (first) CHECK_OK(call);                                \
     } while (0)
 

@@ -63,7 +63,16 @@ static topology distributed_graph(void) {
     return t;
 }
 
-enum { TOPOLOGIES = 5 };
+/// Three edges to the next rank, with one to the previous among them.
+static topology repeated_edges(void) {
+    const int next = (rank + 1) % size, previous = (rank + size - 1) % size, weights[] = {1, 1, 1, 1};
+    topology t = {.sources = 4, .targets = 4, .source = {previous, next, previous, previous}, .slot = {0, 1, 2, 3}};
+    MPI_Dist_graph_create_adjacent(comm, 4, t.source, weights, 4, (const int[]){next, previous, next, next}, weights,
+                                   MPI_INFO_NULL, 0, &t.comm);
+    return t;
+}
+
+enum { TOPOLOGIES = 6 };
 static topology topologies[TOPOLOGIES];
 
 /// On 1 to 5 ranks, the grids have edges and periodic axes of every length from 1 to 5.
@@ -73,6 +82,7 @@ static void make_topologies(void) {
     topologies[2] = cartesian(3, (int[3]){0}, (const int[]){true, false, true});
     topologies[3] = graph();
     topologies[4] = distributed_graph();
+    topologies[5] = repeated_edges();
 }
 
 static void free_topologies(void) {

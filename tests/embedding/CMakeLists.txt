@@ -1,6 +1,7 @@
 lading_test_program(test-embedding lading embedding.c)
 lading_mpi_test(embedding test-embedding RANKS 1)
-foreach(case nested_init one_finalize_for_two_inits hooks_under_own_init hook_under_lad_init first_call_in_a_hook)
+foreach(case nested_init one_finalize_for_two_inits hooks_under_own_init hook_under_lad_init
+             finalize_in_a_hook first_call_in_a_hook)
   lading_mpi_test(embedding.${case} test-embedding RANKS 2 ARGS ${case})
 endforeach()
 

@@ -101,6 +101,27 @@ TEST_ALONE(hook_under_lad_init) {
     CHECK(l.cleaned);
 }
 
+static int end_library(MPI_Comm self, int key, void *ended, void *unused) {
+    (void)self, (void)key, (void)unused;
+    CHECK_OK(lad_finalize());
+    CHECK_OK(lad_init(NULL, NULL));
+    *(bool *)ended = CHECK_OK(lad_finalize());
+    return MPI_SUCCESS;
+}
+
+/// A library answers its lad_init in a hook, so the program's own lad_finalize is not the last.
+TEST_ALONE(finalize_in_a_hook) {
+    int key;
+    bool ended = false;
+    CHECK_OK(lad_init(NULL, NULL));
+    CHECK_OK(lad_init(NULL, NULL));
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, end_library, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, &ended);
+    CHECK_OK(lad_finalize());
+    MPI_Finalize();
+    CHECK(ended);
+}
+
 static int sum_ranks(MPI_Comm self, int key, void *sum, void *unused) {
     (void)self, (void)key, (void)unused;
     *(int *)sum = lad_sum(MPI_COMM_WORLD, 1);

@@ -86,6 +86,24 @@ TEST(a_waiting_rank_drives_mpi) {
     CHECK_OK(lad_plan_free(&plan));
 }
 
+/// In a transpose the picked axis is the inner one, and a short one is unrolled.
+TEST(indices_are_read_in_every_round) {
+    enum { ROWS = 12, COLUMNS = 5 };
+    int in[ROWS][COLUMNS], out[ROWS][COLUMNS], rows[ROWS] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+    for (int i = 0; i < ROWS * COLUMNS; i++) in[i / COLUMNS][i % COLUMNS] = i + 1;
+    for (int n = 1; n <= 9; n++) {
+        lad_plan plan = {0};
+        CHECK_OK(lad_sendrecv(comm, lad_transpose(lad_pick(in, lad_span(rows, n))), next_rank(),
+                              lad_transpose(lad_pick(out, lad_span(rows, n))), previous_rank(), .plan = &plan));
+        CHECK_OK(lad_commit(comm, &plan));
+        for (int i = 0; i < ROWS; i++) rows[i] = (n + 5 * i) % ROWS;
+        memset(out, 0, sizeof out);
+        CHECK_OK(lad_execute(&plan));
+        for (int i = 0; i < ROWS; i++) CHECK(out[rows[i]][COLUMNS - 1] == (i < n ? in[rows[i]][COLUMNS - 1] : 0));
+        CHECK_OK(lad_plan_free(&plan));
+    }
+}
+
 TEST(a_plan_outlives_its_communicator) {
     MPI_Comm copy;
     int got = -1;

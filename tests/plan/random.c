@@ -1,8 +1,9 @@
 /* Usage: test-plan random [scripts=N] [first=SEED]
  * Seeded random sets of messages, run blocking, in a group and in a plan, against one naive model.
  *
- * Every rank has the same slots of cells. A script is a list of shifts, in each of which a rank sends a view of one slot
- * and receives into a view of another, or of the same. The model has all ranks' cells, and copies them one by one. */
+ * Every rank has the same slots of cells. A script is a list of shifts, in each of which a rank sends a view of one
+ * slot and receives into a view of another, or of the same. The model has all ranks' cells, and copies them one by one.
+ */
 #include "support/job.h"
 
 #include <stdlib.h>

@@ -146,7 +146,6 @@ TEST_ALONE(past_the_limit) {
         for (int i = 0; i < PLANS; i++) CHECK(ring_run(&rings[i]) == (i < 2 ? remote : 2));
         CHECK(nameless_bytes() <= 1000000);
         for (int i = 0; i < PLANS; i++) ring_free(&rings[i]);
-        MPI_Barrier(comm);
     }
     job_end();
 }
