@@ -5,7 +5,6 @@
 #include "base/pool.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct lad_cleanup {
     _Alignas(16) struct lad_cleanup *next;
@@ -52,12 +51,7 @@ static void *take_local(lad_arena *arena, size_t bytes) {
         arena->next = arena->local;
         arena->left = sizeof arena->local;
     }
-    if (bytes > arena->left) return NULL;
-    void *memory = arena->next;
-    bytes = (bytes + 15) & ~(size_t)15;
-    arena->next += bytes;
-    arena->left -= bytes;
-    return memory;
+    return bytes > arena->left ? NULL : lad_arena_take(arena, bytes);
 }
 
 /// A pool block that starts with its own record, with `bytes` on the cache line after it.
@@ -82,16 +76,11 @@ static void *take_more(lad_arena *arena, size_t bytes) {
     return take_local(arena, bytes);
 }
 
-void *lad_arena_alloc(lad_arena *arena, size_t n, size_t size) {
+void *lad_arena_extend(lad_arena *arena, size_t n, size_t size) {
     const size_t bytes = total_size(n, size);
     if (!bytes) return NULL;
     void *local = take_local(arena, bytes);
     return local ? local : take_more(arena, bytes);
-}
-
-void *lad_arena_zeroed(lad_arena *arena, size_t n, size_t size) {
-    void *memory = lad_arena_alloc(arena, n, size);
-    return memory ? memset(memory, 0, n * size) : NULL;
 }
 
 lad_err lad_arena_defer(lad_arena *arena, void (*release)(void *), void *object) {

@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#include <string.h>
+
 /// realloc for n items of `size` bytes. On failure it sets the error, keeps `old` and returns NULL.
 void *lad_reallocate(void *old, size_t n, size_t size);
 
@@ -32,6 +34,7 @@ typedef struct {
 static inline void lad_arena_init(lad_arena *arena) {
     arena->cleanups = NULL;
     arena->next = NULL;
+    arena->left = 0;
 }
 
 /// Stack memory that spares a blocking call on small data all allocation. It takes the place of `local`, so the arena
@@ -50,9 +53,28 @@ static inline void lad_arena_init_on(lad_arena *arena, lad_scratch *scratch) {
     lad_arena_init_in(arena, scratch->bytes, sizeof scratch->bytes);
 }
 
+/// Takes bytes that are known to be left.
+static inline void *lad_arena_take(lad_arena *arena, size_t bytes) {
+    void *memory = arena->next;
+    bytes = (bytes + 15) & ~(size_t)15;
+    arena->next += bytes;
+    arena->left -= bytes;
+    return memory;
+}
+
+void *lad_arena_extend(lad_arena *arena, size_t n, size_t size);
+
 /// Room for n items, not zeroed, until the arena is freed. Large blocks are reused between calls. NULL on failure.
-void *lad_arena_alloc(lad_arena *arena, size_t n, size_t size);
-void *lad_arena_zeroed(lad_arena *arena, size_t n, size_t size);
+static inline void *lad_arena_alloc(lad_arena *arena, size_t n, size_t size) {
+    size_t bytes;
+    const bool fits = !__builtin_mul_overflow(n, size, &bytes) && bytes && bytes <= arena->left;
+    return fits ? lad_arena_take(arena, bytes) : lad_arena_extend(arena, n, size);
+}
+
+static inline void *lad_arena_zeroed(lad_arena *arena, size_t n, size_t size) {
+    void *memory = lad_arena_alloc(arena, n, size);
+    return memory ? memset(memory, 0, n * size) : NULL;
+}
 
 /// Has release(object) run when the arena is freed; or at once, if that cannot be arranged.
 lad_err lad_arena_defer(lad_arena *arena, void (*release)(void *), void *object);

@@ -49,9 +49,10 @@ static lad_err among_all(lad_exchange *x, size_t n, lad_sizes *sizes) {
     // In a gather too every rank needs the flags, to know what the second round is.
     const lad_pattern pattern = x->how.pattern == LAD_GATHER ? LAD_ALLGATHER : x->how.pattern;
     const size_t slot = slot_size(&op->posts);
-    char *theirs = lad_arena_zeroed(&op->arena, n + (op->in ? op->in->blocks.n : 0), slot);
+    const size_t own = op->in ? op->in->blocks.n : 0;
+    char *theirs = lad_arena_alloc(&op->arena, n + own, slot);
     LAD_GOT(theirs);
-    char *mine = theirs + n * slot;
+    char *mine = memset(theirs + n * slot, 0, own * slot);
     uint64_t flags = op->in ? own_flags(x, &op->in->blocks, n, slot - sizeof flags) : 0;
     LAD_TRY(fill_slots(op->in, flags, mine, slot));
     LAD_TRY(lad_exchange_bytes(&op->posts, pattern, x->how.root, op->in ? mine : NULL, theirs, slot));
@@ -73,6 +74,7 @@ static lad_err among_all(lad_exchange *x, size_t n, lad_sizes *sizes) {
 static lad_err among_neighbors(lad_exchange *x, size_t *sent) {
     const lad_neighbors *peers = &x->role.peers;
     const size_t n = lad_max_size(lad_max_size(peers->sources, peers->targets), 1);
+    memset(sent, 0, peers->sources * sizeof *sent); // nothing comes from beyond an edge
     lad_blocks words;
     LAD_TRY(lad_blocks_make(&words, n, &x->op.arena));
     for (size_t i = 0; i < n; i++) words.size[i] = sizeof(size_t);
@@ -86,7 +88,7 @@ static lad_err among_neighbors(lad_exchange *x, size_t *sent) {
 
 lad_err lad_exchange_sizes(lad_exchange *x, lad_sizes *sizes) {
     const size_t n = x->role.split_out ? x->role.peers.sources : 1;
-    *sizes = (lad_sizes){.sent = lad_arena_zeroed(&x->op.arena, n, 2 * sizeof(size_t))};
+    *sizes = (lad_sizes){.sent = lad_arena_alloc(&x->op.arena, n, 2 * sizeof(size_t))};
     LAD_GOT(sizes->sent);
     sizes->offsets = sizes->sent + n;
     return x->role.among_neighbors ? among_neighbors(x, sizes->sent) : among_all(x, n, sizes);

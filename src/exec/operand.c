@@ -22,7 +22,8 @@ static inline lad_err open_operand(lad_operation *op, lad_operand *operand, cons
 }
 
 static lad_err shield_indices(lad_operation *op) {
-    return op->in && op->out ? lad_shield_indices(&op->in->data, &op->out->data, &op->arena) : LAD_OK;
+    const bool at_risk = op->in && op->out && lad_may_pick(&op->in->data);
+    return at_risk ? lad_shield_indices(&op->in->data, &op->out->data, &op->arena) : LAD_OK;
 }
 
 lad_err lad_open_input(lad_operation *op, lad_operand *in, const lad_buf *b, int arg, unsigned use) {
@@ -54,35 +55,22 @@ lad_err lad_size_output(lad_operand *operand, size_t block, size_t copies, const
                     lad_amount(out, out->size).text, copies, peers, block / out->item, size / out->item);
 }
 
-/// The end of the blocks that follow block `first` both in the buffer and on the wire, and so move as one.
-static size_t end_of_run(const lad_operand *operand, size_t first) {
-    const lad_blocks *b = &operand->blocks;
-    const size_t *wire_offset = operand->wire_offset;
-    size_t next = first + 1;
-    while (next < b->n && b->offset[next] == b->offset[next - 1] + b->size[next - 1] &&
-           wire_offset[next] == wire_offset[next - 1] + b->size[next - 1])
-        next++;
-    return next;
-}
-
-/// Gives a staged payload a portion for each run of blocks.
+/// Gives a staged payload a portion for each run of blocks that follow each other both in the buffer and on the wire.
 static lad_err cut_payload(lad_operand *operand, lad_arena *arena) {
-    const lad_blocks *b = &operand->blocks;
+    const lad_blocks b = operand->blocks;
     lad_payload *payload = &operand->payload;
-    size_t runs = 0;
-    for (size_t first = 0; first < b->n; first = end_of_run(operand, first)) runs++;
-    if (runs > 1) LAD_GOT(payload->portions = lad_arena_alloc(arena, runs, sizeof *payload->portions));
-    payload->n = 0;
-    for (size_t first = 0, next; first < b->n; first = next) {
-        next = end_of_run(operand, first);
-        payload->portions[payload->n++] =
-            (lad_portion){&operand->data,
-                          b->offset[first],
-                          b->offset[next - 1] + b->size[next - 1] - b->offset[first],
-                          lad_address(payload->bytes, (ptrdiff_t)operand->wire_offset[first]),
-                          payload->on_device,
-                          NULL};
+    lad_portion *portions = b.n > 1 ? lad_arena_alloc(arena, b.n, sizeof *portions) : &payload->only;
+    LAD_GOT(payload->portions = portions);
+    size_t n = 0;
+    for (size_t i = 0; i < b.n; i++) {
+        char *packed = lad_address(payload->bytes, (ptrdiff_t)operand->wire_offset[i]);
+        lad_portion *last = &portions[n ? n - 1 : 0];
+        if (n && b.offset[i] == last->offset + last->size && packed == lad_address(last->packed, (ptrdiff_t)last->size))
+            last->size += b.size[i];
+        else
+            portions[n++] = (lad_portion){&operand->data, b.offset[i], b.size[i], packed, payload->on_device, NULL};
     }
+    payload->n = n;
     return LAD_OK;
 }
 

@@ -236,12 +236,10 @@ static void move_view(const lad_data *data, size_t offset, size_t size, char *pa
     run_plan(&plan, data->base, offset, size, packed);
 }
 
-void lad_engine_move(const lad_data *data, const lad_pack_plan *plan, size_t offset, size_t size, char *packed,
-                     bool unpack) {
-    if (!size) return;
-    if (data->dense) {
-        move_run(lad_data_start(data) + offset, packed, size, unpack);
-    } else if (data->is_list) {
+/// Not inlined, so that dense data does not pay for its frame.
+__attribute__((noinline)) static void move_scattered(const lad_data *data, const lad_pack_plan *plan, size_t offset,
+                                                     size_t size, char *packed, bool unpack) {
+    if (data->is_list) {
         for (size_t i = 0; size; i++) {
             const lad_data *member = &data->members[i];
             const size_t skip = lad_min_size(offset, member->size), take = lad_min_size(size, member->size - skip);
@@ -255,6 +253,15 @@ void lad_engine_move(const lad_data *data, const lad_pack_plan *plan, size_t off
     } else {
         move_view(data, offset, size, packed, unpack);
     }
+}
+
+void lad_engine_move(const lad_data *data, const lad_pack_plan *plan, size_t offset, size_t size, char *packed,
+                     bool unpack) {
+    if (!size) return;
+    if (data->dense)
+        move_run(lad_data_start(data) + offset, packed, size, unpack);
+    else
+        move_scattered(data, plan, offset, size, packed, unpack);
 }
 
 static bool needs_kernel(const lad_data *data) { return !data->is_list && !data->dense && !data->on_device; }

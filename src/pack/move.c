@@ -135,7 +135,7 @@ static size_t gather_alike(lad_portion *views, size_t n) {
     return alike;
 }
 
-lad_err lad_move_all(const lad_portion *portions, size_t n, bool unpack) {
+static lad_err move_with_devices(const lad_portion *portions, size_t n, bool unpack) {
     lad_any_vec list = {0};
     lad_err err = LAD_OK;
     for (size_t i = 0; i < n && !err; i++) err = collect(&list, portions[i], unpack);
@@ -146,4 +146,9 @@ lad_err lad_move_all(const lad_portion *portions, size_t n, bool unpack) {
     }
     lad_vec_free(&list);
     return err;
+}
+
+lad_err lad_move_all(const lad_portion *portions, size_t n, bool unpack) {
+    for (; n && !portions->data->on_device; n--, portions++) lad_move(*portions, unpack);
+    return n ? move_with_devices(portions, n, unpack) : LAD_OK;
 }

@@ -2,13 +2,6 @@
 
 #include <stdlib.h>
 
-lad_err lad_blocks_make(lad_blocks *blocks, size_t n, lad_arena *arena) {
-    size_t *both = lad_arena_zeroed(arena, n, 2 * sizeof *both);
-    LAD_GOT(both);
-    *blocks = (lad_blocks){.n = n, .size = both, .offset = both + n};
-    return LAD_OK;
-}
-
 lad_err lad_blocks_line_up(lad_blocks *blocks) {
     bool overflow = false;
     size_t total = 0;
@@ -25,8 +18,12 @@ lad_err lad_blocks_split(lad_blocks *blocks, const lad_data *data) {
     const size_t n = blocks->n, each = n ? data->count / n : 0, extra = data->count - each * n;
     LAD_REQUIRE(n || !data->size, LAD_ERR_SIZE, "%s holds %s, but there is nobody to send them to", LAD_NAME(data),
                 lad_amount(data, data->size).text);
-    for (size_t i = 0; i < n; i++) blocks->size[i] = (each + (i < extra)) * data->item;
-    return lad_blocks_line_up(blocks);
+    blocks->total = blocks->end = data->size;
+    for (size_t i = 0, at = 0; i < n; at += blocks->size[i++]) {
+        blocks->size[i] = (each + (i < extra)) * data->item;
+        blocks->offset[i] = at;
+    }
+    return LAD_OK;
 }
 
 /// Reads counts or displacements as bytes.

@@ -14,7 +14,12 @@ typedef struct {
 static inline bool lad_has_parts(const lad_buf *b) { return b && b->flags & (LAD_BUF_COUNTS_ | LAD_BUF_BUCKETS_); }
 
 /// n empty blocks.
-lad_err lad_blocks_make(lad_blocks *blocks, size_t n, lad_arena *arena);
+static inline lad_err lad_blocks_make(lad_blocks *blocks, size_t n, lad_arena *arena) {
+    size_t *both = lad_arena_zeroed(arena, n, 2 * sizeof *both);
+    LAD_GOT(both);
+    *blocks = (lad_blocks){.n = n, .size = both, .offset = both + n};
+    return LAD_OK;
+}
 
 /// Puts each block after the one before it, given their sizes.
 lad_err lad_blocks_line_up(lad_blocks *blocks);
