@@ -44,15 +44,22 @@ void lad_channel_use(lad_transfer *t, bool receive, const lad_shared_block *bloc
     t->channel = (lad_channel_end){.shared = (channel *)(void *)block->memory};
 }
 
+/// Spins for about a microsecond if it may, and returns the counter as soon as it has reached `goal`.
+static uint64_t read_counter(const _Atomic uint64_t *counter, uint64_t goal, bool may_block) {
+    for (int spins = may_block ? 2000 : 0;; spins--) {
+        const uint64_t value = atomic_load_explicit(counter, memory_order_acquire);
+        if (value >= goal || !spins) return value;
+    }
+}
+
 /// The peer may be waiting for other messages of ours, or for this core.
-static lad_err give_way(lad_transfer *t, bool may_block) {
-    // A yield can cost a whole time slice if another program takes the core, so a rank with its own spins first.
-    enum { SPINS_BEFORE_PROBE = 200, SPINS_BEFORE_YIELD = 100000 };
-    if (++t->channel.idle % SPINS_BEFORE_PROBE && may_block) return LAD_OK;
+static lad_err give_way(lad_transfer *t) {
+    // A yield can cost a whole time slice if another program takes the core, so a rank with its own polls first.
+    enum { POLLS_BEFORE_YIELD = 1000 };
     // A probe that finds a message returns at once. Only one that does not makes MPI work on its other requests.
     lad_envelope none;
     LAD_TRY(lad_probe_message(t->posts->comm, t->posts->rank, LAD_UNUSED_TAG, false, &none));
-    if (t->context->machine.crowded || t->channel.idle >= SPINS_BEFORE_YIELD) sched_yield();
+    if (t->context->machine.crowded || ++t->channel.idle >= POLLS_BEFORE_YIELD) sched_yield();
     return LAD_OK;
 }
 
@@ -97,8 +104,9 @@ static lad_err start_send(lad_transfer *t) {
 }
 
 static lad_err progress_send(lad_transfer *t, bool may_block) {
-    t->done = atomic_load_explicit(&t->channel.shared->consumed, memory_order_acquire) + 1 >= t->channel.round;
-    return t->done ? LAD_OK : give_way(t, may_block);
+    const uint64_t previous = t->channel.round - 1;
+    t->done = read_counter(&t->channel.shared->consumed, previous, may_block) >= previous;
+    return t->done ? LAD_OK : give_way(t);
 }
 
 static lad_err prepare_receive(lad_transfer *t) {
@@ -110,9 +118,9 @@ static lad_err prepare_receive(lad_transfer *t) {
 static lad_err progress_receive(lad_transfer *t, bool may_block) {
     const channel *shared = t->channel.shared;
     const size_t size = t->payload->size, before = t->arrival.size;
-    const uint64_t round = t->channel.round;
-    const uint64_t produced = atomic_load_explicit(&shared->produced, memory_order_acquire) - (round - 1) * size;
-    if (produced == before) return give_way(t, may_block);
+    const uint64_t round = t->channel.round, earlier = (round - 1) * size;
+    const uint64_t produced = read_counter(&shared->produced, earlier + before + 1, may_block) - earlier;
+    if (produced == before) return give_way(t);
 
     t->arrival.size = produced < size ? (size_t)produced : size; // the sender may be a round ahead
     t->done = t->arrival.size == size;
