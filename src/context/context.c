@@ -25,7 +25,7 @@ static void fill_slot(lad_context *context) {
 static void empty_slot(lad_context_slot *slot) {
     slot->short_peers = 0;
     slot->short_collectives = false;
-    slot->comm = 0;
+    slot->comm = (MPI_Comm)0;
     slot->context = NULL;
 }
 

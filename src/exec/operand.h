@@ -34,7 +34,7 @@ lad_err lad_open_output(lad_operation *op, lad_operand *out, const lad_buf *b, i
 
 /// Makes the output ready for `copies` blocks: fits a vector, and requires that size of any other buffer.
 /// `peers` says, for the message, whom the blocks are from: "ranks". It is NULL for a single block.
-lad_err lad_size_output(lad_operand *out, size_t block, size_t copies, const char *peers);
+lad_err lad_size_output(lad_operand *operand, size_t block, size_t copies, const char *peers);
 
 /* These place the payload of a collective, if the operation has that operand. The flags are lad_payload_place's. */
 lad_err lad_stage_input(lad_operation *op, unsigned flags);

@@ -16,6 +16,7 @@ typedef struct {
     lad_any_vec parcels;
     lad_err deferred; ///< a rank that is out of memory still takes part to the end
     lad_err broken;   ///< MPI's own failure
+    lad_request barrier;
 } round_state;
 
 static lad_err post_sends(round_state *r, const lad_wire_blocks *in, const int *partners) {
@@ -64,11 +65,10 @@ static lad_err receive_until_complete(const lad_operation *op, round_state *r) {
 static lad_err reach_consensus(const lad_operation *op, round_state *r) {
     const lad_err unsent = r->deferred;
     lad_err worst;
-    lad_request barrier;
     LAD_TRY(receive_until_complete(op, r));
     lad_posts_restart(&r->posts);
     LAD_TRY_MPI(
-        MPI_Iallreduce(&unsent, &worst, 1, MPI_INT, MPI_MAX, r->posts.comm, lad_add_request(&r->posts, &barrier)));
+        MPI_Iallreduce(&unsent, &worst, 1, MPI_INT, MPI_MAX, r->posts.comm, lad_add_request(&r->posts, &r->barrier)));
     LAD_TRY(receive_until_complete(op, r));
     if (r->deferred || !worst) return r->deferred;
     lad_set_error(worst, "another rank could not send its part: %s", lad_strerror(worst));
@@ -83,7 +83,7 @@ static int by_source(const void *a, const void *b) {
 lad_err lad_exchange_sparse(lad_operation *op, lad_sparse_exchange *x, lad_err failed) {
     lad_context *context = op->context;
     LAD_TRY(lad_make_private(context));
-    round_state r = {.posts = {&op->arena, context->private_comm, context->rank, context->size},
+    round_state r = {.posts = {&op->arena, context->private_comm, context->rank, context->size, .background = false},
                      .tag = LAD_SPARSE_TAG + (int)(context->sparse_round++ % 2),
                      .basic = x->out_basic};
     r.deferred = failed ? failed : post_sends(&r, &x->in, x->partners);

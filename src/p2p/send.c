@@ -16,7 +16,7 @@ lad_err lad_send(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *
     static const lad_kind sending = {sizeof(lad_one_way), prepare, start, .awaited = awaited};
     LAD_OPTIONS(lad_send_opts, o, opts);
     const lad_p2p_call c = {{LAD_CALL(comm), .async = o.async, .id = o.id},
-                            .send = {in, 1, to, o.tag, lad_send_flags(o.synchronous, o.plain)},
+                            .send = {in, 1, to, o.tag, .flags = lad_send_flags(o.synchronous, o.plain)},
                             .plan = o.plan};
     lad_one_way room;
     return lad_run(o.plan ? &lad_recording : &sending, &c.call, &room.op);

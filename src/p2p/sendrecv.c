@@ -45,7 +45,7 @@ lad_err lad_sendrecv(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *ou
     static const lad_kind swapping = {sizeof(two_way), prepare, start, progress, finish, .awaited = awaited};
     LAD_OPTIONS(lad_sendrecv_opts, o, opts);
     lad_p2p_call c = {{LAD_CALL(comm), .async = o.async, .id = o.id, .status = o.status},
-                      .send = {in, 1, to, o.tag | o.send_tag, lad_send_flags(o.synchronous, o.plain)},
+                      .send = {in, 1, to, o.tag | o.send_tag, .flags = lad_send_flags(o.synchronous, o.plain)},
                       .receive = {out, 3, from, o.tag | o.recv_tag, o.partial ? LAD_PARTIAL : 0U, o.resize},
                       .plan = o.plan};
     if (o.tag && (o.send_tag || o.recv_tag))

@@ -139,6 +139,6 @@ static lad_err finish_receive(lad_transfer *t) {
 }
 
 const lad_transport lad_channel_transport = {
-    .send = {prepare_send, start_send, progress_send},
+    .send = {prepare_send, start_send, .progress = progress_send},
     .receive = {prepare_receive, begin_round, progress_receive, finish_receive},
 };

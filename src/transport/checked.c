@@ -92,7 +92,7 @@ static lad_err progress_probe(lad_transfer *t, bool may_block) {
 }
 
 const lad_transport lad_checked_transport = {
-    .send = {prepare_send, start_send},
+    .send = {prepare_send, .start = start_send},
     .receive = {prepare_receive, start_receive, progress_receive, finish_receive},
     .probe = {.progress = progress_probe},
 };

@@ -130,7 +130,7 @@ static lad_err finish_receive(lad_transfer *t) {
 static lad_err probe(lad_transfer *t) { return lad_probe_message(t->posts->comm, t->peer, t->tag, true, &t->arrival); }
 
 const lad_transport lad_mpi_transport = {
-    .send = {prepare_send, start_send},
+    .send = {prepare_send, .start = start_send},
     .receive = {prepare_receive, start_receive, progress_receive, finish_receive},
     .probe = {.start = probe},
 };
