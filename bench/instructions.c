@@ -20,6 +20,7 @@ int send_span(MPI_Comm comm, int to, int n) { return lad_send(comm, lad_span(dat
 int main(int argc, char **argv) {
     int (*volatile ways[])(MPI_Comm, int, int) = {send_by_mpi, send_array, send_span};
     lad_init(&argc, &argv);
+    lad_barrier(MPI_COMM_WORLD); // the first call on a communicator looks it up
     for (int i = 0; i < 3; i++) ways[i](MPI_COMM_WORLD, 0, 64);
     lad_finalize();
     return sends != 3;

@@ -73,7 +73,7 @@ size_t lad_status_count(const lad_status *status, const lad_type *type);
 const char *lad_explain(const lad_buf *b);
 
 /* For the macros: blocking calls on `count` neighbouring elements, which spare the lad_buf and the options.
- * The first two need memory that is not NULL, and a communicator. `beyond` is as in lad_buf. */
+ * The first two need memory that is not NULL. `beyond` is as in lad_buf. */
 lad_err lad_send_flat_(MPI_Comm comm, const void *in, size_t count, int to, int tag, const lad_type *type,
                        const char *site);
 lad_err lad_recv_flat_(MPI_Comm comm, void *out, size_t count, int from, int tag, const lad_type *type,

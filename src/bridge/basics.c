@@ -1,6 +1,7 @@
 #include "bridge/basics.h"
 
 MPI_Datatype lad_mpi_basics[LAD_BASIC_COUNT];
+size_t lad_too_many[LAD_BASIC_COUNT];
 
 void lad_basics_begin(void) {
     // C cannot tell long from int64_t. The fixed-width type keeps its 8 bytes in external32.
@@ -31,5 +32,8 @@ void lad_basics_begin(void) {
         [LAD_MPI_ULONG] = MPI_UNSIGNED_LONG,
         [LAD_MPI_WCHAR] = MPI_WCHAR,
     };
-    for (int i = 0; i < LAD_BASIC_COUNT; i++) lad_mpi_basics[i] = basics[i];
+    for (int i = 0; i < LAD_BASIC_COUNT; i++) {
+        lad_mpi_basics[i] = basics[i];
+        lad_too_many[i] = basics[i] == MPI_DATATYPE_NULL ? 0 : lad_library.count_limit + 1;
+    }
 }

@@ -8,6 +8,9 @@
 /// MPI_DATATYPE_NULL for LAD_MIXED and for the 128-bit integers, which MPI lacks.
 extern MPI_Datatype lad_mpi_basics[LAD_BASIC_COUNT] __attribute__((visibility("hidden")));
 
+/// The least count of each that one call of MPI cannot take: 0 for those that it lacks.
+extern size_t lad_too_many[LAD_BASIC_COUNT] __attribute__((visibility("hidden")));
+
 void lad_basics_begin(void);
 
 /// A number that MPI lacks or misplaces is one block of its parts with this stride, which means nothing to MPI but

@@ -49,13 +49,9 @@ static lad_err probe_packing(void) {
 
 /// MPICH does from version 4.3. Trying it out would need a failure that no build of MPI lets pass.
 static bool hides_errors(void) {
-#ifdef OPEN_MPI
-    return false;
-#else
     int major, minor;
     MPI_Get_version(&major, &minor);
-    return major > 4 || (major == 4 && minor >= 1);
-#endif
+    return LAD_MAY_HIDE_ERRORS && (major > 4 || (major == 4 && minor >= 1));
 }
 
 lad_err lad_faults_probe(void) {

@@ -20,16 +20,19 @@ lad_err lad_mpi_failure(int mpi_code, lad_handling handled);
 /// What the stand-in was last called with.
 extern _Thread_local int lad_caught_code;
 
-/// The true result of the MPI call just made inside the guard: see lad_library.hides_errors.
+/// Whether the MPI call just made inside the guard has failed, whatever it returned: see lad_library.hides_errors.
+static inline bool lad_was_caught(void) { return LAD_MAY_HIDE_ERRORS && __builtin_expect(lad_guard == LAD_CAUGHT, 0); }
+
+/// That call's true result.
 static inline int lad_mpi_code(int returned) {
-    return __builtin_expect(lad_guard == LAD_CAUGHT, 0) && returned == MPI_SUCCESS ? lad_caught_code : returned;
+    return lad_was_caught() && returned == MPI_SUCCESS ? lad_caught_code : returned;
 }
 
 /// For a call that has failed, whatever it returned.
 lad_err lad_mpi_failed(int returned);
 
 static inline lad_err lad_mpi_result(int returned) {
-    if (__builtin_expect(returned != MPI_SUCCESS, 0) || __builtin_expect(lad_guard == LAD_CAUGHT, 0)) {
+    if (__builtin_expect(returned != MPI_SUCCESS, 0) || lad_was_caught()) {
         const lad_err err = lad_mpi_failed(returned);
         return err ? err : LAD_ERR_MPI;
     }
@@ -51,12 +54,7 @@ bool lad_has_own_handler(MPI_Comm comm);
 
 /// Whether a failure on this communicator would reach the program's handler, but not Lading.
 static inline bool lad_hides_errors(MPI_Comm comm) {
-#ifdef OPEN_MPI
-    (void)comm;
-    return false;
-#else
-    return lad_library.hides_errors && lad_has_own_handler(comm);
-#endif
+    return LAD_MAY_HIDE_ERRORS && lad_library.hides_errors && lad_has_own_handler(comm);
 }
 
 /// Puts the stand-in on such a communicator, until lad_restore_handler gets what this returns. Among threads it

@@ -8,6 +8,13 @@
 
 #include <stdatomic.h>
 
+/// Which shields are compiled in.
+enum {
+    LAD_ON_OPEN_MPI = LAD_FAMILY_ == LAD_FAMILY_OPEN_MPI_,
+    LAD_ON_MPICH = LAD_FAMILY_ == LAD_FAMILY_MPICH_,
+    LAD_MAY_HIDE_ERRORS = !LAD_ON_OPEN_MPI,
+};
+
 typedef enum {
     LAD_NOT_STARTED,
     LAD_RUNNING,

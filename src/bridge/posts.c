@@ -5,11 +5,7 @@
 /// MPICH raises the errors of these calls on MPI_COMM_WORLD, whatever the request's communicator.
 static lad_handling completion_handling(void) {
     if (lad_guard == LAD_CAUGHT) return LAD_UNHANDLED;
-#ifdef OPEN_MPI
-    return LAD_HANDLED;
-#else
-    return LAD_HANDLED_ON_WORLD;
-#endif
+    return LAD_ON_OPEN_MPI ? LAD_HANDLED : LAD_HANDLED_ON_WORLD;
 }
 
 static bool names_requests(int code) {

@@ -10,7 +10,7 @@ struct lad_agreement {
     lad_agreement *next; ///< among the abandoned
     lad_posts posts;
     bool direct;
-    lad_request requests[2 * LAD_FEW_RANKS]; ///< for each peer, the send and the receive
+    lad_request *requests; ///< after `all`: for each peer, the send and the receive; or one for a collective
     lad_intent all[];
 };
 
@@ -30,10 +30,14 @@ static lad_err post_directly(lad_agreement *a, int tag) {
 }
 
 lad_err lad_agreement_start(lad_agreement_party party, const lad_intent *mine, lad_agreement **out) {
-    lad_agreement *a = *out = lad_reallocate(NULL, sizeof *a + (size_t)party.size * sizeof *mine, 1);
+    const bool direct = party.tag >= 0 || party.size == 1;
+    const size_t ranks = (size_t)party.size, requests = direct ? 2 * ranks : 1;
+    lad_agreement *a = *out =
+        lad_reallocate(NULL, sizeof *a + ranks * sizeof *mine + requests * sizeof *a->requests, 1);
     LAD_GOT(a);
+    a->requests = (lad_request *)(void *)(a->all + ranks);
     a->posts = (lad_posts){.comm = party.comm, .rank = party.rank, .size = party.size};
-    a->direct = party.tag >= 0 || party.size == 1;
+    a->direct = direct;
     a->all[party.rank] = *mine;
     if (a->direct) return post_directly(a, party.tag);
     return LAD_MPI(MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, a->all, sizeof *mine, MPI_BYTE, party.comm,

@@ -56,6 +56,7 @@ static lad_err among_all(lad_exchange *x, size_t n, lad_sizes *sizes) {
     uint64_t flags = op->in ? own_flags(x, &op->in->blocks, n, slot - sizeof flags) : 0;
     LAD_TRY(fill_slots(op->in, flags, mine, slot));
     LAD_TRY(lad_exchange_bytes(&op->posts, pattern, x->how.root, op->in ? mine : NULL, theirs, slot));
+    if (pattern == LAD_BCAST && op->in) theirs = mine; // the root gets no copy
 
     size_t total = 0;
     for (size_t i = 0; i < n; i++) {

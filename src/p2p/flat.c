@@ -8,8 +8,7 @@ static inline bool is_short(MPI_Comm comm, size_t count, const lad_type *type, i
     const lad_context_slot *slot = lad_slot_for(comm);
     return __builtin_expect(lad_slot_holds(slot, comm) &&
                                 (unsigned)peer < atomic_load_explicit(&slot->short_peers, memory_order_relaxed) &&
-                                (unsigned)tag <= (unsigned)lad_library.largest_tag &&
-                                count <= lad_library.count_limit && lad_mpi_basics[type->basic] != MPI_DATATYPE_NULL,
+                                (unsigned)tag <= (unsigned)lad_library.largest_tag && count < lad_too_many[type->basic],
                             1);
 }
 

@@ -13,12 +13,13 @@ lading_mpi_test(abuse.threads.plans abuse-threads RANKS 2 ARGS plans)
 
 # The linker can redirect only the calls in the objects that it links.
 if(NOT APPLE)
-  set(wrapped malloc calloc realloc aligned_alloc free lad_arena_alloc lad_arena_zeroed lad_arena_defer)
+  set(wrapped malloc calloc realloc aligned_alloc free lad_data_open lad_arena_extend lad_arena_defer)
   list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
   foreach(program allocations soak)
     lading_test_program(abuse-${program} lading_static ${program}.c allocator.c ../support/handles.c)
     target_link_libraries(abuse-${program} PRIVATE abuse-scenarios)
     target_link_options(abuse-${program} PRIVATE ${wrapped})
+    target_include_directories(abuse-${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_include_directories(abuse-${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   endforeach()
 

@@ -1,6 +1,6 @@
 #include "allocator.h"
 
-#include <lading/error.h>
+#include "view/data.h"
 
 long blocks_alive, allocations_failed;
 bool allocation_failed;
@@ -51,20 +51,24 @@ WRAP(void, free, void *block) {
     real_free(block);
 }
 
-/* An arena serves its first bytes without malloc, and so hides failures that only a job of many ranks would meet.
- * Asking it for too much makes it fail as it would there. */
+/* An arena serves its first bytes inline, and so hides failures that only a job of many ranks would meet. So it is
+ * kept without spare room from the moment that a call opens a buffer. Asking it for too much then makes it fail. */
 
-WRAP(void *, lad_arena_alloc, void *arena, size_t n, size_t size) {
-    return fails() ? real_lad_arena_alloc(arena, SIZE_MAX, 2) : real_lad_arena_alloc(arena, n, size);
+WRAP(lad_err, lad_data_open, lad_data *data, const lad_buf *b, unsigned use, lad_arg arg, lad_arena *arena) {
+    if (countdown) arena->left = 0;
+    return real_lad_data_open(data, b, use, arg, arena);
 }
 
-WRAP(void *, lad_arena_zeroed, void *arena, size_t n, size_t size) {
-    return fails() ? real_lad_arena_zeroed(arena, SIZE_MAX, 2) : real_lad_arena_zeroed(arena, n, size);
+WRAP(void *, lad_arena_extend, lad_arena *arena, size_t n, size_t size) {
+    if (fails()) return real_lad_arena_extend(arena, SIZE_MAX, 2);
+    void *memory = real_lad_arena_extend(arena, n, size);
+    if (countdown) arena->left = 0;
+    return memory;
 }
 
-WRAP(lad_err, lad_arena_defer, void *arena, void (*release)(void *), void *object) {
+WRAP(lad_err, lad_arena_defer, lad_arena *arena, void (*release)(void *), void *object) {
     if (!fails()) return real_lad_arena_defer(arena, release, object);
-    real_lad_arena_alloc(arena, SIZE_MAX, 2); // sets the error
+    real_lad_arena_extend(arena, SIZE_MAX, 2); // sets the error
     release(object);
     return LAD_ERR_NO_MEMORY;
 }

@@ -6,7 +6,7 @@
  * The copies keep the originals' addresses from escaping, which would prevent that. */
 
 #define LAD_CALL_FLAT_(flat, span, b, peer)                                             \
-    ((b).data && !LAD_EXCEEDS_ALLOCATION_(b, (b).count) && lad_comm != MPI_COMM_NULL    \
+    ((b).data && !LAD_EXCEEDS_ALLOCATION_(b, (b).count)                                 \
          ? flat(lad_comm, (b).data, (b).count, peer, lad_o->tag, (b).type, lad_o->site) \
          : span(lad_comm, (b).data, (b).count, peer, lad_o->tag, (b).type, lad_o->site, (b).beyond))
 
