@@ -75,4 +75,11 @@ __attribute__((always_inline)) static inline char *lad_address(const void *base,
     return (char *)((uintptr_t)base + (uintptr_t)offset);
 }
 
+/* Compiles a function for each vector unit, and lets the loader choose. GCC 8 would export the dispatcher. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 10 && !defined(__SANITIZE_THREAD__)
+#define LAD_WIDEST __attribute__((target_clones("avx2", "default")))
+#else
+#define LAD_WIDEST
+#endif
+
 #endif

@@ -1,5 +1,8 @@
 #include "bridge/arithmetic.h"
 
+#include "bridge/extremes.h"
+#include "type/float16.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -7,16 +10,28 @@ bool lad_op_suits(lad_op_code op, lad_basic basic) {
     const lad_family family = lad_basics[basic].family;
     if (lad_is_integer(basic) || op == LAD_OP_REPLACE) return true;
     if (op == LAD_OP_SUM || op == LAD_OP_PROD) return family == LAD_REAL || family == LAD_COMPLEX;
-    if (op == LAD_OP_MIN || op == LAD_OP_MAX || lad_is_location(op)) return family == LAD_REAL;
+    if (lad_is_extreme(op) || lad_is_location(op)) return family == LAD_REAL;
     return family == (op >= LAD_OP_BAND ? LAD_OCTET : LAD_LOGICAL);
 }
 
 /// One C type's code.
 typedef struct {
     void (*combine)(lad_op_code op, size_t n, const char *left, char *right);
-    int (*compare)(const char *left, const char *right);
+    /// Negative if LAD_OP_MIN or LAD_OP_MAX would choose `left`, positive if `right`, and 0 for a tie.
+    int (*compare)(lad_op_code op, const char *left, const char *right);
     void (*identity)(lad_op_code op, char *out);
 } number;
+
+/// A NaN comes before any number.
+static int compare_reals(lad_op_code op, long double a, long double b) {
+    if (isnan(a) || isnan(b)) return !isnan(a) - !isnan(b);
+    const int order = a == b ? !signbit(a) - !signbit(b) : (a > b) - (a < b);
+    return op == LAD_OP_MIN ? order : -order;
+}
+
+static long double extreme(lad_op_code op, long double a, long double b) {
+    return isnan(a) || isnan(b) ? NAN : compare_reals(op, a, b) < 0 ? a : b;
+}
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
@@ -38,6 +53,8 @@ typedef struct {
 #define ORDER(T)                                                                                               \
     case LAD_OP_MIN: EACH(T, a < b ? a : b);                                                                   \
     case LAD_OP_MAX: EACH(T, a > b ? a : b);
+#define REAL_ORDER(T)                                                                                          \
+    case LAD_OP_MIN: case LAD_OP_MAX: EACH(T, extreme(op, a, b));
 #define LOGIC(T)                                                                                               \
     case LAD_OP_LAND: EACH(T, a && b);                                                                         \
     case LAD_OP_LOR: EACH(T, a || b);                                                                          \
@@ -50,7 +67,7 @@ typedef struct {
     static void combine_##name(lad_op_code op, size_t n, const char *left, char *right) {                      \
         switch (op) { CASES default: return; }                                                                 \
     }                                                                                                          \
-    static int compare_##name(const char *left, const char *right) {                                           \
+    static int compare_##name(lad_op_code op, const char *left, const char *right) {                           \
         T a, b;                                                                                                \
         memcpy(&a, left, sizeof a);                                                                            \
         memcpy(&b, right, sizeof b);                                                                           \
@@ -63,13 +80,14 @@ typedef struct {
     }                                                                                                          \
     static const number name = {combine_##name, compare_##name, identity_##name};
 
-#define INTEGER(name, T, W, least, most) NUMBER(name, T, ARITHMETIC(T, W) ORDER(T) LOGIC(T), (a > b) - (a < b), least, most)
+#define INTEGER(name, T, W, least, most)                                                                       \
+    NUMBER(name, T, ARITHMETIC(T, W) ORDER(T) LOGIC(T), ((a > b) - (a < b)) * (op == LAD_OP_MIN ? 1 : -1), least, most)
 #define INTEGERS(bits, S, U, W)                                                                                \
     INTEGER(signed##bits, S, W, -(S)((U)-1 >> 1) - 1, (U)-1 >> 1)                                              \
     INTEGER(unsigned##bits, U, W, 0, -1)
 #define REAL(name, T)                                                                                          \
-    NUMBER(real_##name, T, ARITHMETIC(T, T) ORDER(T), (a > b) - (a < b), -INFINITY, INFINITY)                  \
-    NUMBER(complex_##name, T _Complex, ARITHMETIC(T _Complex, T _Complex), a != b, 0, 0)
+    NUMBER(real_##name, T, ARITHMETIC(T, T) REAL_ORDER(T), compare_reals(op, a, b), -INFINITY, INFINITY)       \
+    NUMBER(complex_##name, T _Complex, ARITHMETIC(T _Complex, T _Complex), ((void)op, 0), 0, 0)
 
 INTEGERS(8, int8_t, uint8_t, unsigned)
 INTEGERS(16, int16_t, uint16_t, unsigned)
@@ -85,9 +103,40 @@ REAL(long_double, long double)
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
+/* A _Float16 is worked on as a double, in which a sum or a product of two is exact. */
+
+static double widen(const char *at) {
+    uint16_t bits;
+    memcpy(&bits, at, sizeof bits);
+    return lad_from_float16(bits);
+}
+
+static void narrow(double x, char *at) { memcpy(at, &(uint16_t){lad_to_float16(x)}, sizeof(uint16_t)); }
+
+static void combine_float16(lad_op_code op, size_t n, const char *left, char *right) {
+    for (; n--; left += sizeof(uint16_t), right += sizeof(uint16_t)) {
+        double a = widen(left), b = widen(right);
+        combine_real_double(op, 1, (const char *)&a, (char *)&b);
+        narrow(b, right);
+    }
+}
+
+static int compare_float16(lad_op_code op, const char *left, const char *right) {
+    return compare_reals(op, widen(left), widen(right));
+}
+
+static void identity_float16(lad_op_code op, char *out) {
+    double x;
+    identity_real_double(op, (char *)&x);
+    narrow(x, out);
+}
+
+static const number real_float16 = {combine_float16, compare_float16, identity_float16};
+
 static const number *number_of(lad_basic basic) {
     const bool is_signed = lad_basics[basic].family == LAD_SIGNED;
     switch (basic) {
+    case LAD_FLOAT16: return &real_float16;
     case LAD_FLOAT: return &real_float;
     case LAD_DOUBLE: return &real_double;
     case LAD_LDOUBLE: return &real_long_double;
@@ -117,20 +166,23 @@ typedef struct {
 
 static lad_err combine_leaves(void *context, lad_basic leaf, size_t count) {
     cursor *c = context;
-    number_of(leaf)->combine(c->op, count, c->left, c->right);
+    if (lad_is_extreme(c->op) && lad_extremes_of(leaf))
+        lad_extremes_of(leaf)->combine(c->op == LAD_OP_MAX, count, c->left, c->right);
+    else
+        number_of(leaf)->combine(c->op, count, c->left, c->right);
     c->left += count * lad_basics[leaf].size;
     c->right += count * lad_basics[leaf].size;
     return LAD_OK;
 }
 
-/// The better value wins; among equal values, the smaller index.
+/// The better value wins; among equal values, or NaNs, the smaller index.
 static void combine_locations(lad_op_code op, const lad_node *pair, size_t count, const char *left, char *right) {
     ptrdiff_t unused;
     const lad_basic value = lad_node_locate(pair, 0, &unused), index = lad_node_locate(pair, 1, &unused);
     const size_t at = lad_basics[value].size;
     for (size_t i = 0; i < count; i++, left += pair->size, right += pair->size) {
-        int order = number_of(value)->compare(left, right) * (op == LAD_OP_MINLOC ? 1 : -1);
-        if (order == 0) order = number_of(index)->compare(left + at, right + at);
+        int order = number_of(value)->compare(op == LAD_OP_MINLOC ? LAD_OP_MIN : LAD_OP_MAX, left, right);
+        if (order == 0) order = number_of(index)->compare(LAD_OP_MIN, left + at, right + at);
         if (order < 0) memcpy(right, left, pair->size);
     }
 }

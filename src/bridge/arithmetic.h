@@ -22,6 +22,7 @@ typedef enum {
     LAD_OP_COUNT
 } lad_op_code;
 
+static inline bool lad_is_extreme(lad_op_code op) { return op == LAD_OP_MIN || op == LAD_OP_MAX; }
 static inline bool lad_is_location(lad_op_code op) { return op == LAD_OP_MINLOC || op == LAD_OP_MAXLOC; }
 
 /// Whether the operation means something for a basic type; for MINLOC and MAXLOC, as value or index.

@@ -31,6 +31,7 @@ void lad_basics_begin(void) {
         [LAD_MPI_LONG] = MPI_LONG,
         [LAD_MPI_ULONG] = MPI_UNSIGNED_LONG,
         [LAD_MPI_WCHAR] = MPI_WCHAR,
+        [LAD_FLOAT16] = MPI_DATATYPE_NULL,
     };
     for (int i = 0; i < LAD_BASIC_COUNT; i++) {
         lad_mpi_basics[i] = basics[i];

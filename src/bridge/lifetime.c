@@ -5,6 +5,7 @@
 #include "bridge/lifetime.h"
 
 #include "base/settings.h"
+#include "bridge/bounded.h"
 #include "bridge/datatype.h"
 #include "bridge/family.h"
 #include "bridge/faults.h"
@@ -38,6 +39,7 @@ static void end(void) {
     for (const lad_end_hook *hook = hooks; hook; hook = hook->next)
         if (hook->ending) hook->ending();
     lad_recent_trees_end();
+    lad_bounded_layouts_end();
     lad_ops_end();
     lad_datatypes_end();
     lad_guard_remove();

@@ -39,11 +39,12 @@ static lad_err orders_rightly(lad_op_code op, lad_basic basic, bool *right) {
 }
 
 static lad_err find_support(lad_op_code op, lad_basic basic, lad_native_support *support) {
-    bool right = lad_op_suits(op, basic) && basic != LAD_CHAR && basic < LAD_MPI_LONG &&
+    bool right = lad_op_suits(op, basic) && basic != LAD_CHAR && !lad_is_alias(basic) &&
                  lad_mpi_basics[basic] != MPI_DATATYPE_NULL;
-    if (right && (op == LAD_OP_MIN || op == LAD_OP_MAX) && lad_basics[basic].family == LAD_UNSIGNED)
+    if (right && lad_is_extreme(op) && lad_basics[basic].family == LAD_UNSIGNED)
         LAD_TRY(orders_rightly(op, basic, &right));
     *support = right ? LAD_NATIVE_RIGHT : LAD_NATIVE_WRONG;
+    if (right && lad_is_extreme(op) && lad_basics[basic].family == LAD_REAL) *support = LAD_NATIVE_BUT_NAN;
 #ifdef OPEN_MPI
     // Its vector code saturates narrow sums. That depends on the CPU, so ranks that tried it out might disagree.
     if (right && op == LAD_OP_SUM && lad_basics[basic].size <= 2) *support = LAD_NATIVE_SINGLY;
@@ -102,10 +103,25 @@ static lad_err predefined_unit(lad_arena *arena, const lad_op *op, const lad_dat
     return *unit ? LAD_OK : lad_data_tree(data, arena, unit);
 }
 
-lad_err lad_reduction_for(lad_arena *arena, const lad_op *op, const lad_data *data, lad_reduction *out) {
+/// Keys cost two more passes over the data, but MPI's own operation gets its best algorithms: a network may reduce a
+/// few numbers itself, and with any other operation MPICH sends the whole array in every step.
+lad_reduction lad_extreme_for(lad_op_code op, lad_basic basic, size_t count, int ranks) {
+    enum { FEW_NUMBERS = 16, MANY_RANKS = 8 };
+    const lad_extremes *extremes = lad_extremes_of(basic);
+    if (count <= FEW_NUMBERS || (!LAD_ON_OPEN_MPI && ranks >= MANY_RANKS))
+        return (lad_reduction){MPI_MAX, lad_mpi_basics[extremes->key], &lad_leaves[basic], extremes, op == LAD_OP_MAX};
+    return (lad_reduction){lad_extreme_op(op), lad_mpi_basics[basic], .unit = &lad_leaves[basic]};
+}
+
+lad_err lad_reduction_for(lad_arena *arena, const lad_op *op, const lad_data *data, int ranks, lad_reduction *out) {
     LAD_REQUIRE(op && op->code >= 0 && op->code < LAD_OP_COUNT, LAD_ERR_OP,
                 "the operation is neither predefined nor made by LAD_OP");
     LAD_TRY(op->code ? predefined_unit(arena, op, data, &out->unit) : user_unit(op, data, &out->unit));
+    out->keys = NULL;
+    if (lad_is_extreme((lad_op_code)op->code) && lad_extremes_of(out->unit->leaf)) {
+        *out = lad_extreme_for((lad_op_code)op->code, out->unit->leaf, data->size / out->unit->size, ranks);
+        return LAD_OK;
+    }
     if (lad_native[op->code][out->unit->leaf] != LAD_NATIVE_RIGHT)
         return lad_reducer_for(op, out->unit, &out->op, &out->type);
     out->op = lad_mpi_ops[op->code];

@@ -3,6 +3,7 @@
 #define LAD_BRIDGE_OP_H
 
 #include "bridge/arithmetic.h"
+#include "bridge/extremes.h"
 #include "bridge/guard.h"
 #include "view/data.h"
 
@@ -11,8 +12,9 @@
 extern MPI_Op lad_mpi_ops[LAD_OP_COUNT];
 
 typedef enum {
-    LAD_NATIVE_WRONG,  ///< MPI lacks it, or errs
-    LAD_NATIVE_SINGLY, ///< it is right for one element at a time
+    LAD_NATIVE_WRONG,   ///< MPI lacks it, or errs
+    LAD_NATIVE_SINGLY,  ///< it is right for one element at a time
+    LAD_NATIVE_BUT_NAN, ///< it is right but for NaN and the sign of zero
     LAD_NATIVE_RIGHT,
 } lad_native_support;
 
@@ -34,9 +36,14 @@ typedef struct {
     MPI_Op op;
     MPI_Datatype type; ///< of one packed unit
     lad_node *unit;
+    const lad_extremes *keys; ///< if MPI is to get those in place of the numbers
+    bool greater;
 } lad_reduction;
 
+/// For the minimum or maximum of `count` floats or doubles.
+lad_reduction lad_extreme_for(lad_op_code op, lad_basic basic, size_t count, int ranks);
+
 /// What it makes lives as long as the arena. Ranks with the same element type choose alike.
-lad_err lad_reduction_for(lad_arena *arena, const lad_op *op, const lad_data *data, lad_reduction *out);
+lad_err lad_reduction_for(lad_arena *arena, const lad_op *op, const lad_data *data, int ranks, lad_reduction *out);
 
 #endif

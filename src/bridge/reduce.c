@@ -11,6 +11,8 @@ lad_err lad_prepare_reduction(const lad_posts *posts, lad_mpi_reduction *r) {
     const bool scatters = r->kind == LAD_REDUCE_SCATTER, whole = scatters && r->size <= chunk_size(&r->how);
     r->counts = NULL;
     r->requests = NULL;
+    r->keys = r->out;
+    if (r->how.keys && r->kind != LAD_ALLREDUCE) LAD_GOT(r->keys = lad_arena_alloc(posts->arena, r->size, 1));
     if (posts->background) {
         const size_t calls = whole ? 1 : r->size / chunk_size(&r->how) + (scatters ? n : 1);
         LAD_GOT(r->requests = lad_arena_alloc(posts->arena, calls, sizeof *r->requests));
@@ -57,8 +59,13 @@ static lad_err post_shares(lad_posts *posts, lad_mpi_reduction *r) {
 
 lad_err lad_post_reduction(lad_posts *posts, const lad_mpi_reduction *r) {
     lad_mpi_reduction rest = *r;
+    if (r->how.keys) {
+        const char *numbers = r->in == MPI_IN_PLACE ? r->out : r->in;
+        r->how.keys->to_keys(r->how.greater, r->size / r->how.unit->size, numbers, r->keys);
+        rest.in = r->kind == LAD_ALLREDUCE ? MPI_IN_PLACE : r->keys;
+    }
     if (r->kind != LAD_REDUCE_SCATTER) return post_chunks(posts, &rest);
     if (!r->counts || !r->size) return post_shares(posts, &rest);
-    return LAD_POST(posts, r->requests, MPI_Reduce_scatter, MPI_Ireduce_scatter, r->in, r->out, r->counts, r->how.type,
-                    r->how.op);
+    return LAD_POST(posts, r->requests, MPI_Reduce_scatter, MPI_Ireduce_scatter, rest.in, r->out, r->counts,
+                    r->how.type, r->how.op);
 }

@@ -17,11 +17,17 @@ typedef struct {
     size_t size;          ///< of `in`
     const size_t *shares; ///< in a reduce-scatter, the sizes of the ranks' blocks, which follow each other in `in`
 
+    char *keys;            ///< those of `in`, if MPI gets keys
     int *counts;           ///< the shares in units, if one call can take them all
     lad_request *requests; ///< one for each chunk
 } lad_mpi_reduction;
 
 lad_err lad_prepare_reduction(const lad_posts *posts, lad_mpi_reduction *r);
 lad_err lad_post_reduction(lad_posts *posts, const lad_mpi_reduction *r);
+
+/// Once MPI has put a result of `size` bytes in `out`.
+static inline void lad_finish_reduction(const lad_mpi_reduction *r, size_t size) {
+    if (r->how.keys) r->how.keys->from_keys(r->how.greater, size / r->how.unit->size, r->out);
+}
 
 #endif

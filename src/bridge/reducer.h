@@ -11,6 +11,9 @@
 lad_err lad_reducers_begin(void);
 void lad_reducers_end(void);
 
+/// LAD_OP_MIN or LAD_OP_MAX, for MPI_FLOAT and MPI_DOUBLE.
+MPI_Op lad_extreme_op(lad_op_code op);
+
 /// The datatype is one packed element, and lives as long as the node.
 lad_err lad_reducer_for(const lad_op *op, lad_node *element, MPI_Op *mpi_op, MPI_Datatype *type);
 

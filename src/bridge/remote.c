@@ -175,7 +175,7 @@ static bool is_plain_run(const lad_remote_access *a, const lad_op *op) {
     const lad_basic basic = a->origin->basic;
     if (!a->origin->dense || !a->target->dense || a->target->reach.low % a->disp_unit) return false;
     return basic && basic != LAD_CHAR && a->origin->element->leaf == basic &&
-           support_for(op, basic) == LAD_NATIVE_RIGHT;
+           support_for(op, basic) >= LAD_NATIVE_BUT_NAN;
 }
 
 lad_err lad_remote_accumulate(const lad_remote_access *access, const lad_op *op) {

@@ -54,9 +54,13 @@ static bool datatype_is_faster(const lad_data *data) {
 #endif
 }
 
+bool lad_needs_datatype(const lad_data *data) {
+    return data->size && !data->on_device && data->basic == LAD_MIXED && !lad_packs_plainly;
+}
+
 bool lad_prefers_datatype(const lad_data *data) {
     if (!data->size || data->on_device) return false;
-    if (data->basic == LAD_MIXED && !lad_packs_plainly) return true;
+    if (lad_needs_datatype(data)) return true;
     if (lad_settings.transfer != LAD_TRANSFER_AUTO)
         return lad_settings.transfer == LAD_TRANSFER_DATATYPE && !(data->dense && data->basic);
     return !data->dense && datatype_is_faster(data);

@@ -6,13 +6,13 @@
 
 #include <string.h>
 
-static bool is_short(MPI_Comm comm, const char *in, const char *out, size_t count, const lad_type *type,
-                     const lad_op *op) {
+/// Whether the call may take a short path, if its operation has one.
+static inline bool is_short(MPI_Comm comm, const char *in, const char *out, size_t count, const lad_type *type,
+                            const lad_op *op) {
     enum { MOST = 1 << 24 }; // far below the size at which a reduction is cut into chunks
     const lad_context_slot *slot = lad_slot_for(comm);
     return lad_slot_holds(slot, comm) && atomic_load_explicit(&slot->short_collectives, memory_order_relaxed) && in &&
-           out && op && (unsigned)op->code < LAD_OP_COUNT && lad_native[op->code][type->basic] == LAD_NATIVE_RIGHT &&
-           count - 1 < lad_min_size(MOST, lad_library.count_limit) &&
+           out && op && (unsigned)op->code < LAD_OP_COUNT && count - 1 < lad_min_size(MOST, lad_library.count_limit) &&
            (in == out || lad_magnitude((ptrdiff_t)((uintptr_t)in - (uintptr_t)out)) >= count * type->size) &&
            !lad_hides_errors(comm);
 }
@@ -25,11 +25,32 @@ __attribute__((noinline)) static lad_err reduce_generally(const char *name, MPI_
                             &(lad_allreduce_opts){.size = sizeof(lad_allreduce_opts), .site = site});
 }
 
+static inline lad_err allreduce(MPI_Comm comm, const void *in, void *out, size_t count, MPI_Datatype type, MPI_Op op) {
+    return LAD_MPI(MPI_Allreduce(in == out ? MPI_IN_PLACE : in, out, (int)count, type, op, comm));
+}
+
+static lad_err find_extremes(MPI_Comm comm, const void *in, void *out, size_t count, lad_basic basic, lad_op_code op) {
+    const int ranks = (int)atomic_load_explicit(&lad_slot_for(comm)->short_peers, memory_order_relaxed);
+    const lad_reduction how = lad_extreme_for(op, basic, count, ranks);
+    if (!how.keys) return allreduce(comm, in, out, count, how.type, how.op);
+    how.keys->to_keys(how.greater, count, in, out);
+    const lad_err err = allreduce(comm, out, out, count, how.type, how.op);
+    how.keys->from_keys(how.greater, count, out);
+    return err;
+}
+
 static inline lad_err reduce_flat(const char *name, MPI_Comm comm, const void *in, void *out, size_t count,
                                   const lad_type *type, const lad_op *op, const char *site) {
-    if (!is_short(comm, in, out, count, type, op)) return reduce_generally(name, comm, in, out, count, type, op, site);
-    const lad_err err = LAD_MPI(MPI_Allreduce(in == out ? MPI_IN_PLACE : in, out, (int)count,
-                                              lad_mpi_basics[type->basic], lad_mpi_ops[op->code], comm));
+    const lad_basic basic = (lad_basic)type->basic;
+    const lad_native_support support =
+        is_short(comm, in, out, count, type, op) ? lad_native[op->code][basic] : LAD_NATIVE_WRONG;
+    lad_err err;
+    if (support == LAD_NATIVE_RIGHT)
+        err = allreduce(comm, in, out, count, lad_mpi_basics[basic], lad_mpi_ops[op->code]);
+    else if (support == LAD_NATIVE_BUT_NAN && lad_extremes_of(basic))
+        err = find_extremes(comm, in, out, count, basic, (lad_op_code)op->code);
+    else
+        return reduce_generally(name, comm, in, out, count, type, op, site);
     return err ? lad_raise(err, comm, site, name) : LAD_OK;
 }
 

@@ -116,7 +116,7 @@ static lad_err stage_whole(reduction *r) {
 static bool mpi_reduces_on_device(const reduction *r) {
     const lad_reduce_kind kind = r->mpi.kind;
     return (kind == LAD_REDUCE || kind == LAD_ALLREDUCE || kind == LAD_SCAN) && !r->op.posts.background &&
-           r->mpi.how.op == lad_mpi_ops[r->applies->code];
+           !r->mpi.how.keys && r->mpi.how.op == lad_mpi_ops[r->applies->code];
 }
 
 static lad_err prepare(lad_operation *op, const lad_call *call) {
@@ -124,7 +124,7 @@ static lad_err prepare(lad_operation *op, const lad_call *call) {
     const reduce_call *c = (const reduce_call *)call;
     LAD_TRY(lad_check_collective(op, c->root, c->resize));
     LAD_TRY(open_buffers(r, c));
-    LAD_TRY(lad_reduction_for(&op->arena, c->op, &r->in.data, &r->mpi.how));
+    LAD_TRY(lad_reduction_for(&op->arena, c->op, &r->in.data, op->posts.size, &r->mpi.how));
     r->applies = c->op;
     r->mpi.kind = c->kind;
     r->mpi.root = c->root;
@@ -147,6 +147,13 @@ static lad_err start(lad_operation *op) {
     return lad_post_reduction(&op->posts, &r->mpi);
 }
 
+static lad_err finish(lad_operation *op) {
+    const reduction *r = (reduction *)op;
+    LAD_TRY(lad_posts_result(&op->posts));
+    if (op->out && !has_no_result(r)) lad_finish_reduction(&r->mpi, r->out.arrived);
+    return lad_deliver(op);
+}
+
 static void declare(const lad_operation *op, lad_intent *intent) {
     const reduction *r = (const reduction *)op;
     const lad_blocks *shares = &r->in.blocks;
@@ -163,7 +170,7 @@ static void declare(const lad_operation *op, lad_intent *intent) {
 }
 
 static lad_err run(const reduce_call *c) {
-    static const lad_kind reducing = {sizeof(reduction),  prepare,           start, .finish = lad_deliver,
+    static const lad_kind reducing = {sizeof(reduction),  prepare,           start, .finish = finish,
                                       .declare = declare, .collective = true};
     reduction room;
     return lad_run(&reducing, &c->call, &room.op);

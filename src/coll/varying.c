@@ -51,8 +51,9 @@ static lad_err find_output_blocks(lad_exchange *x, const lad_buf *b, bool known)
 static lad_err mismatch(const lad_exchange *x, size_t i, size_t sent) {
     const lad_data *out = &x->out.data;
     return LAD_FAIL(LAD_ERR_SIZE, "%s expects %s from %s %zu, which sends %s", LAD_NAME(out),
-                    lad_amount(out, x->out.blocks.size[i]).text, x->role.among_neighbors ? "neighbour" : "rank",
-                    x->role.split_out ? i : (size_t)x->how.root, lad_amount(out, sent).text);
+                    lad_amount_and_size(out, x->out.blocks.size[i]).text,
+                    x->role.among_neighbors ? "neighbour" : "rank", x->role.split_out ? i : (size_t)x->how.root,
+                    lad_size_phrase(sent).text);
 }
 
 /// Makes room for the output's blocks, which the user has `given` or not. `sent` are the senders' sizes, or NULL if

@@ -147,6 +147,8 @@ static lad_err prepare_once(lad_operation *op, const lad_call *call) {
     LAD_TRY(record_halo(op, (const halo_call *)call, &once->plan));
     lad_open_list_remove(&once->plan.state->entry); // the plan is not the program's to free
     LAD_TRY(lad_schedule_make(&once->schedule, once->plan.state, LAD_HALO_TAG));
+    for (lad_stream *stream = once->schedule.receives; stream < once->schedule.end; stream++)
+        stream->transfer.flags |= LAD_BOUNDED; // the neighbour's array may have another shape
     LAD_TRY(lad_schedule_prepare(&once->schedule));
     LAD_TRY(lad_agree(op));
     LAD_TRY(lad_make_private(op->context));

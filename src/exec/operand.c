@@ -49,8 +49,10 @@ lad_err lad_size_output(lad_operand *operand, size_t block, size_t copies, const
     if (out->vec) return lad_fit_vector(out, size, operand->resize, false);
     if (size == out->size) return LAD_OK;
     const bool whole = out->element && out->item && block % out->item == 0;
+    const bool told = operand->blocks.n; // by the senders, who do not say their types
     LAD_REQUIRE(peers && whole, LAD_ERR_SIZE, "%s holds %s, but %s arrive", LAD_NAME(out),
-                lad_amount(out, out->size).text, lad_amount(out, size).text);
+                (told ? lad_amount_and_size : lad_amount)(out, out->size).text,
+                (told ? lad_size_phrase(size) : lad_amount(out, size)).text);
     return LAD_FAIL(LAD_ERR_SIZE, "%s holds %s, but %zu %s x %zu need %zu", LAD_NAME(out),
                     lad_amount(out, out->size).text, copies, peers, block / out->item, size / out->item);
 }

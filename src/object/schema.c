@@ -153,7 +153,7 @@ uint64_t lad_root_fingerprint(const lad_schema *schema, const lad_member *root) 
 
 static lad_err build(cached_schema *s, const lad_node *node) {
     lad_class *root;
-    LAD_REQUIRE(node->type->size && node->leaf < LAD_MPI_LONG, LAD_ERR_TYPE,
+    LAD_REQUIRE(node->type->size && !lad_is_alias(node->leaf), LAD_ERR_TYPE,
                 "an object is of a C type, not of the run-time type %s", node->name);
     LAD_TRY(class_of(s, node->type, &root));
     for (size_t i = 0; i < s->classes.len; i++) LAD_TRY(find_members(s, classes_of(s)[i]));

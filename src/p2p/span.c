@@ -24,7 +24,7 @@ static lad_err explain(const lad_buf *b, const char *site, lad_err failure, cons
     LAD_TRY(lad_data_open(&out, b, LAD_WRITE, (lad_arg){site, 1}, arena));
     if (failure) return lad_explain_truncation(&out, failure);
     LAD_TRY(lad_read_envelope(status, &arrival));
-    return lad_check_arrival(&out, &arrival, false);
+    return lad_check_arrival(&out, &arrival, false, false);
 }
 
 lad_err lad_fail_short_receive(MPI_Comm comm, void *out, size_t count, const lad_type *type, const char *site,

@@ -4,8 +4,9 @@
 
 #include "transport/transfer.h"
 
-/// Refuses a message that is longer than the buffer; or shorter, unless that is `partial`.
-lad_err lad_check_arrival(const lad_data *out, const lad_envelope *arrival, bool partial);
+/// Refuses a message that is longer than the buffer; or shorter, unless that is `partial`. It is `typed` if the
+/// sender's type is known to match, and otherwise the error speaks of bytes.
+lad_err lad_check_arrival(const lad_data *out, const lad_envelope *arrival, bool partial, bool typed);
 
 /// If MPI's failure was a message too long for the buffer, says that in the user's words. Returns `err`.
 lad_err lad_explain_truncation(const lad_data *out, lad_err err);
@@ -15,6 +16,7 @@ lad_err lad_explain_truncation(const lad_data *out, lad_err err);
 lad_err lad_offer_room(lad_transfer *t);
 
 /// Checks t->arrival against the output. A vector is resized for it, unless it has offered its room.
-lad_err lad_accept_arrival(lad_transfer *t);
+/// `typed` is as above.
+lad_err lad_accept_arrival(lad_transfer *t, bool typed);
 
 #endif

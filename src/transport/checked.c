@@ -1,22 +1,23 @@
 /* The checked transport: a payload travels behind a record of what it is. It is received whole into a temporary, and
  * the record is read before the buffer is touched. No step blocks, so that the watchdog can see every wait. */
+#include "bridge/bounded.h"
 #include "transport/arrival.h"
 #include "transport/message.h"
 
 #include <stdlib.h>
 
-static lad_err prepare_room(lad_transfer *t, size_t payload) {
+static lad_err prepare_room(lad_transfer *t, size_t payload, bool receive) {
     const size_t size = lad_checked_size(payload);
-    char *message = lad_arena_alloc(t->posts->arena, size, 1);
+    char *message = lad_arena_alloc(t->posts->arena, receive ? lad_bounded_room(size) : size, 1);
     LAD_GOT(message);
-    return lad_wire_message(t->posts->arena, message, size, LAD_MIXED, &t->wire);
+    return (receive ? lad_wire_bounded : lad_wire_message)(t->posts->arena, message, size, LAD_MIXED, &t->wire);
 }
 
 /// A blocking send is synchronous, which finds programs that rely on MPI's buffering.
 static lad_err prepare_send(lad_transfer *t) {
     t->flags &= ~(unsigned)LAD_MAY_BLOCK;
     if (!(t->flags & LAD_BACKGROUND)) t->flags |= LAD_SYNCHRONOUS;
-    if (!(t->flags & LAD_PLAIN)) return prepare_room(t, t->payload->size);
+    if (!(t->flags & LAD_PLAIN)) return prepare_room(t, t->payload->size, false);
     t->steps = &lad_mpi_transport.send;
     return lad_transfer_prepare(t);
 }
@@ -30,7 +31,7 @@ static lad_err prepare_receive(lad_transfer *t) {
     if (!(t->flags & LAD_BACKGROUND)) return LAD_OK;
     LAD_TRY(lad_offer_room(t));
     // The margin lets a message that is somewhat too long arrive, and say where it is from.
-    return prepare_room(t, t->output->size + lad_min_size(t->output->size, 1 << 16));
+    return prepare_room(t, t->output->size + lad_min_size(t->output->size, 1 << 16), true);
 }
 
 static lad_err take(lad_transfer *t, bool from_mpi) {
@@ -70,10 +71,10 @@ static lad_err open_message(lad_transfer *t, char *message) {
     lad_check_record record;
     const bool has_record = lad_check_record_read(message, t->arrival.size, &record);
     lad_payload_stage_at(t->payload, has_record ? message + sizeof record : message, false);
-    if (!has_record) return lad_accept_arrival(t);
+    if (!has_record) return lad_accept_arrival(t, false);
     t->arrival.size = (size_t)record.size;
     if (!lad_check_record_suits(&record, t->output)) return mismatch(t, &record);
-    const lad_err err = lad_accept_arrival(t);
+    const lad_err err = lad_accept_arrival(t, true);
     return err ? LAD_FAIL(err, "%s (sent at %s)", lad_last_error()->message, lad_label_place(&record.label).text)
                : LAD_OK;
 }

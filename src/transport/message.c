@@ -1,7 +1,9 @@
 /* The MPI transport: a payload is one message, which a plain MPI program can send or receive. */
 #include "transport/message.h"
 
+#include "bridge/bounded.h"
 #include "transport/arrival.h"
+#include "view/fit.h"
 
 static lad_err prepare_wire(lad_transfer *t, bool by_datatype) {
     lad_payload *payload = t->payload;
@@ -10,7 +12,9 @@ static lad_err prepare_wire(lad_transfer *t, bool by_datatype) {
     t->by_datatype = by_datatype;
     if (by_datatype) return lad_wire_in_place(arena, payload->portions->data, &t->wire, &held);
     LAD_TRY(lad_payload_place(payload, t->flags, arena));
-    return lad_wire_message(arena, payload->bytes, payload->size, payload->basic, &t->wire);
+    const bool bounded = t->flags & LAD_BOUNDED && payload->staged && !payload->on_device;
+    return (bounded ? lad_wire_bounded : lad_wire_message)(arena, payload->bytes, payload->size, payload->basic,
+                                                           &t->wire);
 }
 
 static lad_err prepare_send(lad_transfer *t) {
@@ -50,7 +54,12 @@ static lad_err prepare_receive(lad_transfer *t) {
         LAD_TRY(lad_engine_prepare(t->output, true, t->posts->arena, &t->payload->only.plan));
     if (probes_first(t)) return LAD_OK;
     LAD_TRY(lad_offer_room(t));
-    return prepare_wire(t, lad_prefers_datatype(t->output));
+    t->flags |= LAD_BOUNDED;
+    if (!t->output->vec) return prepare_wire(t, lad_prefers_datatype(t->output));
+    // MPI leaves the gaps of a vector's new elements as they are, and nobody knows yet how many those will be.
+    const bool by_datatype = lad_needs_datatype(t->output);
+    if (by_datatype) lad_clear_reserved(t->output, t->output->size);
+    return prepare_wire(t, by_datatype);
 }
 
 static lad_err expose(lad_transfer *t) {
@@ -65,7 +74,7 @@ static lad_err probe_and_receive(lad_transfer *t) {
     LAD_TRY(lad_match_message(t->posts->comm, t->peer, t->tag, !(t->flags & LAD_ONE_TRY), &match));
     if (!match.envelope.found) return LAD_OK;
     t->arrival = match.envelope;
-    lad_err err = lad_accept_arrival(t);
+    lad_err err = lad_accept_arrival(t, false);
     if (!err) err = prepare_wire(t, lad_prefers_datatype(t->output));
     if (!err) err = expose(t);
     return lad_receive_or_drop(&match, err, &t->wire);
@@ -115,16 +124,17 @@ static lad_err finish_repeated(const lad_transfer *t) {
     const lad_payload *payload = t->payload;
     const lad_err err = lad_request_result(&t->request);
     if (err ? err != LAD_ERR_TRUNCATE : t->arrival.size == payload->size) return err;
+    const bool more = err || t->arrival.size > payload->size;
     if (!err) lad_set_mpi_code(0);
     return lad_reword_error(LAD_ERR_SIZE, "%s expects %zu bytes from rank %d, which sent %s",
-                            LAD_NAME(payload->portions->data), payload->size, t->peer, err ? "more" : "fewer");
+                            LAD_NAME(payload->portions->data), payload->size, t->peer, more ? "more" : "fewer");
 }
 
 static lad_err finish_receive(lad_transfer *t) {
     if (t->flags & LAD_REPEATED) return finish_repeated(t);
     if (!t->posted) return LAD_OK;
     LAD_TRY(lad_read_posted(t));
-    return lad_accept_arrival(t);
+    return lad_accept_arrival(t, false);
 }
 
 static lad_err probe(lad_transfer *t) { return lad_probe_message(t->posts->comm, t->peer, t->tag, true, &t->arrival); }

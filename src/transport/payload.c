@@ -1,5 +1,6 @@
 #include "transport/payload.h"
 
+#include "bridge/bounded.h"
 #include "bridge/gpu.h"
 #include "pack/space.h"
 
@@ -45,7 +46,8 @@ lad_err lad_payload_place(lad_payload *payload, unsigned flags, lad_arena *arena
         return LAD_OK;
     }
     char *staging;
-    LAD_TRY(lad_staging_for(device ? device : data, payload->on_device, payload->size, arena, &staging));
+    const size_t room = flags & LAD_BOUNDED && !payload->on_device ? lad_bounded_room(payload->size) : payload->size;
+    LAD_TRY(lad_staging_for(device ? device : data, payload->on_device, room, arena, &staging));
     lad_payload_stage_at(payload, staging, payload->on_device);
     return LAD_OK;
 }

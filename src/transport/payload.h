@@ -31,6 +31,7 @@ static inline void lad_payload_of(lad_payload *payload, const lad_data *data, si
 enum {
     LAD_FORCE_COPY = 1, ///< the user's memory changes or moves while MPI uses the bytes
     LAD_HOST_ONLY = 2,  ///< MPI gets no device pointer, whatever it says of itself
+    LAD_BOUNDED = 4,    ///< a longer message may come, so staging on the host has lad_bounded_room
 };
 
 /// Sets `bytes`: to the user's memory if MPI can take that as it is, and otherwise to staging from the arena.

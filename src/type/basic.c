@@ -40,7 +40,8 @@ typedef struct {
     F(LAD_CLDOUBLE,  cldouble,  "long double complex", long double _Complex, LAD_COMPLEX, 32, 'G', LAD_CLDOUBLE) \
     F(LAD_MPI_LONG,  mpi_long,  "MPI_LONG",           long,               LAD_SIGNED,   4,  'l', LAD_LONG)    \
     F(LAD_MPI_ULONG, mpi_ulong, "MPI_UNSIGNED_LONG",  unsigned long,      LAD_UNSIGNED, 4,  'L', LAD_ULONG)   \
-    F(LAD_MPI_WCHAR, mpi_wchar, "MPI_WCHAR",          wchar_t,            WCHAR_FAMILY, 2,  'w', WCHAR_ALIASED)
+    F(LAD_MPI_WCHAR, mpi_wchar, "MPI_WCHAR",          wchar_t,            WCHAR_FAMILY, 2,  'w', WCHAR_ALIASED) \
+    F(LAD_FLOAT16,   float16,   "_Float16",           uint16_t,           LAD_REAL,     2,  'e', LAD_FLOAT16)
 
 #define TYPE(number, symbol, text, T, family, portable, letter, aliased)                                         \
     const lad_type lad_builtin_##symbol = {.name = (text), .size = sizeof(T), .align = _Alignof(T), .basic = (number)};
@@ -59,8 +60,8 @@ lad_node lad_leaves[LAD_BASIC_COUNT] = {BASICS(NODE)};
 // clang-format on
 
 lad_basic lad_basic_with(lad_family family, size_t size) {
-    for (lad_basic basic = LAD_SCHAR; basic < LAD_MPI_LONG; basic++)
-        if (lad_basics[basic].family == family && lad_basics[basic].size == size) return basic;
+    for (lad_basic basic = LAD_SCHAR; basic < LAD_BASIC_COUNT; basic++)
+        if (!lad_is_alias(basic) && lad_basics[basic].family == family && lad_basics[basic].size == size) return basic;
     return LAD_MIXED;
 }
 

@@ -30,7 +30,8 @@ typedef enum {
     LAD_CLDOUBLE,
     LAD_MPI_LONG,
     LAD_MPI_ULONG,
-    LAD_MPI_WCHAR, ///< aliases of other types, except when packed portably
+    LAD_MPI_WCHAR,
+    LAD_FLOAT16,
     LAD_BASIC_COUNT
 } lad_basic;
 
@@ -48,6 +49,9 @@ extern const lad_basic_facts lad_basics[LAD_BASIC_COUNT];
 static inline bool lad_is_integer(lad_basic basic) {
     return basic != LAD_MIXED && (lad_basics[basic].family == LAD_SIGNED || lad_basics[basic].family == LAD_UNSIGNED);
 }
+
+/// Whether it is the same as another type, except when packed portably.
+static inline bool lad_is_alias(lad_basic basic) { return basic >= LAD_MPI_LONG && basic <= LAD_MPI_WCHAR; }
 
 /// The first basic type of this family and size, or LAD_MIXED.
 lad_basic lad_basic_with(lad_family family, size_t size);

@@ -84,6 +84,10 @@ static inline const char *lad_element_name(const lad_data *data) {
 /// "12 double"; or "13 bytes" where that is no whole number of data's elements.
 lad_phrase lad_amount(const lad_data *data, size_t bytes);
 
+/* For a message of which only the size is known: "13 bytes"; and beside it, "12 double (96 bytes)". */
+lad_phrase lad_size_phrase(size_t bytes);
+lad_phrase lad_amount_and_size(const lad_data *data, size_t bytes);
+
 /// Of the first `count` elements.
 lad_signature lad_data_signature(const lad_data *data, size_t count);
 

@@ -21,12 +21,18 @@ static lad_err whole_elements(const lad_data *data, size_t bytes, size_t *count)
     return LAD_OK;
 }
 
-static lad_err point_at(lad_data *data, size_t first, size_t count, bool holes) {
+/// Zeroes the elements before `end` that the vector does not have yet.
+static void clear_new(const lad_data *data, size_t end) {
     const lad_any_vec *vec = data->vec;
-    const size_t size = (size_t)lad_extent(data->element), end = first + count;
-    if (end > vec->len && (holes || data->item != size))
-        memset(vec->data + vec->len * size, 0, (end - vec->len) * size);
-    return lad_data_set_span(data, lad_address(vec->data, (ptrdiff_t)(first * size)), count, data->element);
+    const size_t size = (size_t)lad_extent(data->element);
+    if (end > vec->len) memset(vec->data + vec->len * size, 0, (end - vec->len) * size);
+}
+
+static bool has_gaps(const lad_data *data) { return data->item != (size_t)lad_extent(data->element); }
+
+static lad_err point_at(lad_data *data, size_t first, size_t count) {
+    char *start = lad_address(data->vec->data, (ptrdiff_t)first * lad_extent(data->element));
+    return lad_data_set_span(data, start, count, data->element);
 }
 
 lad_err lad_fit_vector(lad_data *data, size_t bytes, lad_resize_policy policy, bool holes) {
@@ -34,12 +40,13 @@ lad_err lad_fit_vector(lad_data *data, size_t bytes, lad_resize_policy policy, b
     LAD_TRY(lad_check_policy(policy));
     LAD_TRY(whole_elements(data, bytes, &count));
     LAD_REQUIRE(policy != LAD_NO_RESIZE || count <= data->vec->len, LAD_ERR_TRUNCATE,
-                "%s holds %zu %s and may not be resized, but %zu arrive", LAD_NAME(data), data->vec->len,
-                lad_element_name(data), count);
+                "%s holds %s and may not be resized, but %s arrive", LAD_NAME(data),
+                lad_amount_and_size(data, data->vec->len * data->item).text, lad_size_phrase(bytes).text);
     const size_t first = first_of(data, policy), end = lad_max_size(first + count, data->vec->len);
     LAD_TRY(
         lad_vec_grow_aligned(data->vec, end + is_text(data), (size_t)lad_extent(data->element), data->element->align));
-    return point_at(data, first, count, holes);
+    if (holes || has_gaps(data)) clear_new(data, first + count);
+    return point_at(data, first, count);
 }
 
 lad_err lad_fit_reserved(lad_data *data, lad_resize_policy policy) {
@@ -48,7 +55,12 @@ lad_err lad_fit_reserved(lad_data *data, lad_resize_policy policy) {
                  end = policy == LAD_NO_RESIZE ? data->vec->len : lad_max_size(data->vec->cap, data->vec->len);
     LAD_REQUIRE(end > first, LAD_ERR_SIZE,
                 "%s has no room: a background receive cannot grow a vector, so call lad_reserve first", LAD_NAME(data));
-    return point_at(data, first, end - first, false);
+    return point_at(data, first, end - first);
+}
+
+void lad_clear_reserved(const lad_data *data, size_t bytes) {
+    if (!has_gaps(data) || !data->item) return;
+    clear_new(data, (size_t)((data->base - data->vec->data) / lad_extent(data->element)) + bytes / data->item);
 }
 
 lad_err lad_commit_vector(const lad_data *data, size_t bytes, lad_resize_policy policy) {

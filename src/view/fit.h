@@ -13,6 +13,9 @@ lad_err lad_fit_vector(lad_data *data, size_t bytes, lad_resize_policy policy, b
 /// Points `data` at the room that the vector has reserved, for a message whose size is not yet known.
 lad_err lad_fit_reserved(lad_data *data, lad_resize_policy policy);
 
+/// Zeroes the gaps of the new elements among the first `bytes` of that room, before they are written.
+void lad_clear_reserved(const lad_data *data, size_t bytes);
+
 /// Sets the length after `bytes` have arrived in a fitted vector, and ends text with a NUL.
 lad_err lad_commit_vector(const lad_data *data, size_t bytes, lad_resize_policy policy);
 

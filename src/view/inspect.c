@@ -1,9 +1,20 @@
 /* Questions about a buffer: its signature, its layout as a tree, and lad_buf_info. */
 #include "view/data.h"
 
+lad_phrase lad_size_phrase(size_t bytes) { return lad_phrase_of("%zu byte%s", bytes, bytes == 1 ? "" : "s"); }
+
+static bool is_whole(const lad_data *data, size_t bytes) {
+    return data->element && data->item && !(bytes % data->item);
+}
+
 lad_phrase lad_amount(const lad_data *data, size_t bytes) {
-    if (!data->element || !data->item || bytes % data->item) return lad_phrase_of("%zu bytes", bytes);
-    return lad_phrase_of("%zu %s", bytes / data->item, data->element->name);
+    return is_whole(data, bytes) ? lad_phrase_of("%zu %s", bytes / data->item, data->element->name)
+                                 : lad_size_phrase(bytes);
+}
+
+lad_phrase lad_amount_and_size(const lad_data *data, size_t bytes) {
+    if (!is_whole(data, bytes)) return lad_size_phrase(bytes);
+    return lad_phrase_of("%s (%s)", lad_amount(data, bytes).text, lad_size_phrase(bytes).text);
 }
 
 bool lad_data_is_array(const lad_data *data) {

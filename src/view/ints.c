@@ -49,18 +49,10 @@ size_t lad_ints_width(const lad_ints *list) {
     return array && (size == 4 || size == 8) ? size : 0;
 }
 
-/* GCC 8 exports the dispatcher even of a static function. */
-#if defined(LAD_HAVE_AVX2) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 10 && \
-    !defined(__SANITIZE_THREAD__)
-#define WIDEST __attribute__((target_clones("avx2", "default")))
-#else
-#define WIDEST
-#endif
-
 /* A value v is within 0 to last exactly if neither v nor last - v has its top bit set. That needs no comparison,
  * so the loop suits any vector unit. */
 #define DEFINE_ALL_WITHIN(name, T)                                      \
-    WIDEST static bool name(const void *data, size_t n, T last) {       \
+    LAD_WIDEST static bool name(const void *data, size_t n, T last) {   \
         typedef T __attribute__((may_alias)) item;                      \
         T bits = 0;                                                     \
         _Pragma("GCC unroll 4") for (size_t i = 0; i < n; i++) bits |=  \

@@ -4,6 +4,7 @@
 #include "allocator.h"
 #include "scene.h"
 
+#include "bridge/bounded.h"
 #include "bridge/recent.h"
 #include "support/handles.h"
 #include "support/job.h"
@@ -70,6 +71,7 @@ static void use_a_communicator(void) {
 static void empty_the_caches(void) {
     CHECK(blocks_alive <= CACHED_BLOCKS && handles_alive[DATATYPES] <= CACHED_DATATYPES);
     lad_recent_trees_end();
+    lad_bounded_layouts_end();
     lad_free_staging();
     lad_shared_trim_mappings();
     lad_shared_trim_segments();

@@ -95,7 +95,10 @@ WRONG(input_overlaps_output, LOCALLY, ALL_RANKS, LAD_ERR_OVERLAP,
 }
 
 WRONG(message_too_short, LOCALLY, 1, LAD_ERR_SIZE,
-      "@A: lad_recv on rank 1: 'ints' holds 100 int, but rank 0 sent 1 int; pass .partial = true to accept less*") {
+      test_is_checked()
+          ? "@A: lad_recv on rank 1: 'ints' holds 100 int, but rank 0 sent 1 int; pass .partial = true to accept less*"
+          : "@A: lad_recv on rank 1: 'ints' holds 100 int (400 bytes), but rank 0 sent 4 bytes; the types may differ, "
+            "and if they do not, .partial = true accepts less") {
     if (rank == 0) return lad_send(comm, &rank, 1);
     return A(lad_recv(comm, ints, 0));
 }

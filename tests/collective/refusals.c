@@ -84,7 +84,8 @@ TEST(parts) {
     REFUSED(lad_reduce_scatter(comm, lad_parts(in, many), &vec, LAD_SUM), LAD_ERR_SIZE, "its parts need 7 int");
     REFUSED(lad_allgatherv(comm, &rank, lad_parts_at(out, ones, far)), LAD_ERR_SIZE, "its parts need 7 int");
     REFUSED(lad_allgatherv(comm, &rank, lad_parts_at(&vec, ones, clash)), LAD_ERR_OVERLAP, "overlap");
-    REFUSED(lad_allgatherv(comm, in, lad_parts(&vec, ones), .counts_known = true), LAD_ERR_SIZE, "which sends 6 int");
+    REFUSED(lad_allgatherv(comm, in, lad_parts(&vec, ones), .counts_known = true), LAD_ERR_SIZE,
+            "which sends 24 bytes");
 }
 
 TEST(known_counts_past_an_int_need_large) {
@@ -155,16 +156,17 @@ TEST(late_refusals_take_part) {
     const lad_buf one = lad_span(block, LONG), room = rank == 1 ? lad_buf_of(out) : lad_buf_of(&vec);
     const int counts[RANKS] = {LONG, LONG, 1};
     const lad_resize_policy fixed = rank == 1 ? LAD_NO_RESIZE : LAD_FIT;
-    check_late_refusal(lad_gatherv(comm, one, out, .root = 1), LAD_ERR_SIZE, "'out' holds 6 int, but 150000 int");
-    check_late_refusal(lad_gatherv(comm, one, &vec, .root = 1, .resize = fixed), LAD_ERR_TRUNCATE, "150000 arrive");
+    check_late_refusal(lad_gatherv(comm, one, out, .root = 1), LAD_ERR_SIZE, "6 int (24 bytes), but 600000 bytes");
+    check_late_refusal(lad_gatherv(comm, one, &vec, .root = 1, .resize = fixed), LAD_ERR_TRUNCATE,
+                       "600000 bytes arrive");
     check_late_refusal(lad_gatherv(comm, one, lad_parts(&vec, counts), .root = 1), LAD_ERR_SIZE,
-                       "expects 1 int from rank 2, which sends 50000 int");
-    check_late_refusal(lad_allgatherv(comm, one, room), LAD_ERR_SIZE, "150000 int arrive");
-    check_late_refusal(lad_scatterv(comm, block, room), LAD_ERR_SIZE, "50000 int arrive");
-    check_late_refusal(lad_alltoallv(comm, block, room), LAD_ERR_SIZE, "150000 int arrive");
-    check_late_refusal(lad_alltoallv(comm, block, room, .sparse = true), LAD_ERR_SIZE, "150000 int arrive");
-    check_late_refusal(lad_neighbor_allgatherv(ring, one, room), LAD_ERR_SIZE, "100000 int arrive");
-    check_late_refusal(lad_shuffle(comm, &rank, lad_span(ones, 1), room), LAD_ERR_SIZE, "3 int arrive");
+                       "expects 1 int (4 bytes) from rank 2, which sends 200000 bytes");
+    check_late_refusal(lad_allgatherv(comm, one, room), LAD_ERR_SIZE, "600000 bytes arrive");
+    check_late_refusal(lad_scatterv(comm, block, room), LAD_ERR_SIZE, "200000 bytes arrive");
+    check_late_refusal(lad_alltoallv(comm, block, room), LAD_ERR_SIZE, "600000 bytes arrive");
+    check_late_refusal(lad_alltoallv(comm, block, room, .sparse = true), LAD_ERR_SIZE, "600000 bytes arrive");
+    check_late_refusal(lad_neighbor_allgatherv(ring, one, room), LAD_ERR_SIZE, "400000 bytes arrive");
+    check_late_refusal(lad_shuffle(comm, &rank, lad_span(ones, 1), room), LAD_ERR_SIZE, "12 bytes arrive");
     const lad_buf b = rank == 0 ? one : room;
-    check_late_refusal(lad_bcastv(comm, b), LAD_ERR_SIZE, "50000 int arrive");
+    check_late_refusal(lad_bcastv(comm, b), LAD_ERR_SIZE, "200000 bytes arrive");
 }

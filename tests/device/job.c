@@ -69,7 +69,7 @@ int main(int argc, char **argv) {
     next = (rank + 1) % size;
     prev = (rank + last) % size;
     MPI_Cart_create(comm, 2, (int[]){2, size / 2}, (int[]){1, 1}, 0, &torus);
-    checking = is_set("LADING_CHECK", "1");
+    checking = test_is_checked();
 
     const bool forced = is_set("LADING_GPU_AWARE", "1"), forbidden = is_set("LADING_GPU_AWARE", "0");
     for (spy_answer = forbidden; spy_answer <= !forced; spy_answer++) {

@@ -8,8 +8,7 @@ TEST(message_names_the_call) {
     POST(three, next);
     const int line = __LINE__ + 1;
     const lad_err err = lad_recv(comm, five, prev);
-    (void)snprintf(expected, sizeof expected,
-                   "errors.c:%d: lad_recv on rank %d: 'five' holds 5 double, but rank %d sent 3", line, rank, prev);
+    (void)snprintf(expected, sizeof expected, "errors.c:%d: lad_recv on rank %d: 'five' holds 5 double", line, rank);
     CHECK_FAILS(err, LAD_ERR_SIZE, expected);
 
     CHECK_OK(lad_wait(&sends)); // success leaves the last error alone

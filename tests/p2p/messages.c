@@ -194,7 +194,8 @@ TEST(too_short) {
     int room[6] = {0};
     lad_status status;
     for (int i = 0; i < 3; i++) POST(two, next);
-    CHECK_FAILS(lad_recv(comm, room, prev), LAD_ERR_SIZE, "sent 2 int; pass .partial = true");
+    CHECK_FAILS(lad_recv(comm, room, prev), LAD_ERR_SIZE,
+                test_is_checked() ? "sent 2 int; pass .partial = true" : "sent 8 bytes; the types may differ");
     CHECK_FAILS(lad_recv(comm, lad_slice(room, lad_step(0, 6, 2)), prev, .status = &status), LAD_ERR_SIZE, "holds 3");
     CHECK(status.error == LAD_ERR_SIZE);
     memset(room, 0, sizeof room);
@@ -209,6 +210,7 @@ TEST(too_long) {
     static int message[LONG], room[LONG];
     bool arrived = false;
     int last = 0;
+    const char *sent = test_is_checked() ? "sent 32768 int" : "sent 131072 bytes";
     memset(room, UNTOUCHED, sizeof room);
     for (int i = 0; i < 4; i++) POST(message, next);
     POST(lad_span(message, 3), next);
@@ -216,9 +218,9 @@ TEST(too_long) {
 
     CHECK_FAILS(lad_recv(comm, lad_span(room, HALF), prev), LAD_ERR_TRUNCATE, "16384 int");
     CHECK_FAILS(lad_recv(comm, lad_slice(room, lad_step(0, HALF, 2)), prev), LAD_ERR_TRUNCATE, "8192 int");
-    CHECK_FAILS(lad_recv(comm, lad_span(room, 2), prev, .partial = true), LAD_ERR_TRUNCATE, "sent 32768 int");
+    CHECK_FAILS(lad_recv(comm, lad_span(room, 2), prev, .partial = true), LAD_ERR_TRUNCATE, sent);
     CHECK_OK(lad_probe(comm, prev, &(lad_status){0}));
-    CHECK_FAILS(lad_try_recv(comm, lad_span(room, 2), prev, &arrived), LAD_ERR_TRUNCATE, "sent 32768 int");
+    CHECK_FAILS(lad_try_recv(comm, lad_span(room, 2), prev, &arrived), LAD_ERR_TRUNCATE, sent);
     CHECK(untouched(room, sizeof room));
     CHECK_FAILS(lad_recv(comm, lad_span(room, 2), prev), LAD_ERR_TRUNCATE, "2 int");
     CHECK(untouched(room + 2, sizeof room - 2 * sizeof *room));

@@ -107,6 +107,11 @@ const char *test_option(const char *name, const char *usual) {
     return usual;
 }
 
+bool test_is_checked(void) {
+    const char *value = getenv("LADING_CHECK"); // NOLINT(concurrency-mt-unsafe): no test sets it
+    return value && strcmp(value, "1") == 0;
+}
+
 size_t test_number(const char *name, size_t usual) {
     const char *value = test_option(name, NULL);
     if (!value) return usual;

@@ -23,6 +23,9 @@
 const char *test_option(const char *name, const char *usual);
 size_t test_number(const char *name, size_t usual);
 
+/// Whether LADING_CHECK is on.
+bool test_is_checked(void);
+
 /* A program gets a main that makes these calls. One with more to set up writes its own. */
 
 /// Exits if a selector matches nothing. Returns whether the choice is a TEST_ALONE, for which nothing is to be started.

@@ -18,9 +18,10 @@ TEST(one_datatype_for_a_struct) {
     MPI_Datatype first = datatype_of(lad_type_of(atom));
     CHECK(datatypes_committed == committed + 1);
 
-    const long made = handles_made[DATATYPES];
-    CHECK(datatype_of(atom_elsewhere()) == first);
+    long made = handles_made[DATATYPES];
+    CHECK(datatype_of(atom_elsewhere()) == first && handles_made[DATATYPES] == made);
     for (int i = 0; i < 100; i++) {
+        if (i == 4) made = handles_made[DATATYPES]; // staging of a new size may need one
         const atom in[4] = {[3] = {{1, 2, 3}, 'c', i}};
         atom out[4] = {0};
         CHECK_OK(lad_sendrecv(comm, lad_span(in, 1 + i % 4), 0, lad_raw(out, 1 + i % 4, atom_elsewhere()), 0));

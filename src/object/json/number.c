@@ -1,7 +1,7 @@
 /* Numbers to and from text, exactly. */
 #include "object/json/text.h"
+#include "type/float16.h"
 
-#include <errno.h>
 #include <float.h>
 #include <inttypes.h>
 #include <locale.h>
@@ -54,17 +54,21 @@ static lad_phrase integer_text(const char *at, lad_basic basic) {
 
 static long double load_real(const char *at, lad_basic basic) {
     union {
+        uint16_t e;
         float f;
         double d;
         long double g;
     } x = {.g = 0};
     memcpy(&x, at, lad_basics[basic].size);
+    if (basic == LAD_FLOAT16) return lad_from_float16(x.e);
     return basic == LAD_FLOAT ? x.f : basic == LAD_DOUBLE ? x.d : x.g;
 }
 
-/// Rounds once, to the type itself.
+/// Rounds once, to the type itself; but libc reads no _Float16.
 static void store_real(const char *text, lad_basic basic, char *at) {
-    if (basic == LAD_FLOAT)
+    if (basic == LAD_FLOAT16)
+        memcpy(at, &(uint16_t){lad_to_float16(strtold(text, NULL))}, sizeof(uint16_t));
+    else if (basic == LAD_FLOAT)
         memcpy(at, &(float){strtof(text, NULL)}, sizeof(float));
     else if (basic == LAD_DOUBLE)
         memcpy(at, &(double){strtod(text, NULL)}, sizeof(double));
@@ -72,7 +76,7 @@ static void store_real(const char *text, lad_basic basic, char *at) {
         memcpy(at, &(long double){strtold(text, NULL)}, sizeof(long double));
 }
 
-/// A float's or a double's NaN that is not the usual one is given by its bits.
+/// A NaN that is not the usual one is given by its bits, except a long double's.
 static lad_phrase nan_text(const char *at, lad_basic basic, bool negative) {
     const size_t size = lad_basics[basic].size;
     const char *name = negative ? "-NaN" : "NaN";
@@ -89,7 +93,8 @@ lad_phrase lad_number_text(const char *at, lad_basic basic, bool *is_number) {
     *is_number = isfinite(x);
     if (isnan(x)) return nan_text(at, basic, signbit(x));
     if (isinf(x)) return lad_phrase_of("%sInfinity", x < 0 ? "-" : "");
-    for (int digits = basic == LAD_FLOAT ? FLT_DIG : DBL_DIG;; digits++) { // the fewest from there on that read back
+    const int sure_digits = basic == LAD_FLOAT16 ? 3 : basic == LAD_FLOAT ? FLT_DIG : DBL_DIG;
+    for (int digits = sure_digits;; digits++) { // the fewest from there on that read back
         const lad_phrase text = lad_phrase_of("%.*Lg", digits, x);
         char back[sizeof x];
         store_real(text.text, basic, back);
@@ -151,8 +156,8 @@ static lad_err read_special(const char *text, lad_basic basic, char *at) {
 lad_err lad_number_read(const char *text, bool is_number, lad_basic basic, char *at) {
     if (lad_basics[basic].family != LAD_REAL) return read_integer(text, basic, at);
     if (!is_number) return read_special(text, basic, at);
-    errno = 0;
     store_real(text, basic, at);
     const long double x = load_real(at, basic);
-    return isinf(x) || (errno == ERANGE && x == 0) ? out_of_range(text, basic) : LAD_OK;
+    const bool is_zero = strspn(text, "-0.") == strcspn(text, "eE");
+    return isinf(x) || (x == 0 && !is_zero) ? out_of_range(text, basic) : LAD_OK;
 }
