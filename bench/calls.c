@@ -47,6 +47,18 @@ static void sum_by_lading(void *context) {
     lad_allreduce(MPI_COMM_WORLD, &s->x, &s->sum, LAD_SUM);
 }
 
+static void max_by_mpi(void *context) {
+    state *s = context;
+    MPI_Allreduce(s->items, s->by_mpi.data, s->n, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    s->by_mpi.len = (size_t)s->n;
+}
+
+static void max_by_lading(void *context) {
+    state *s = context;
+    lad_allreduce(MPI_COMM_WORLD, lad_span(s->items, s->n), lad_span(s->by_lading.data, s->n), LAD_MAX);
+    s->by_lading.len = (size_t)s->n;
+}
+
 /* The plain versions keep their memory between calls, as Lading's vectors do. */
 
 static void gather_by_mpi(void *context) {
@@ -110,6 +122,11 @@ int main(int argc, char **argv) {
     require(s.x == 1.5 && s.sum == 3, "the sum");
     for (s.n = 10; s.n <= MOST; s.n *= 100) compare(&s, "lad_allgatherv", gather_by_mpi, gather_by_lading);
     for (s.n = 10; s.n <= MOST; s.n *= 100) compare(&s, "lad_shuffle", shuffle_by_mpi, shuffle_by_lading);
+    for (int i = 0; i < MOST; i++) s.items[i] = (double)((i * 7919 + s.rank * 104729) % 2003 - 1001) / 8;
+    lad_reserve(&s.by_lading, MOST);
+    s.n = 1;
+    compare(&s, "LAD_MAX", max_by_mpi, max_by_lading);
+    for (s.n = 10; s.n <= MOST; s.n *= 100) compare(&s, "LAD_MAX", max_by_mpi, max_by_lading);
     free(s.items);
     free(s.sorted);
     free(s.ranks);

@@ -16,7 +16,7 @@ configure_package_config_file(cmake/lading-config.cmake.in lading-config.cmake
   INSTALL_DESTINATION ${LADING_PACKAGE_DIR} PATH_VARS CMAKE_INSTALL_INCLUDEDIR NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(lading-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/lading-config.cmake ${PROJECT_BINARY_DIR}/lading-config-version.cmake
-  DESTINATION ${LADING_PACKAGE_DIR})
+  cmake/Launcher.cmake DESTINATION ${LADING_PACKAGE_DIR})
 
 # install_pkg_config(library...): <first>-static.pc, <first>-shared.pc, and <first>.pc for the default of the two.
 # Their paths are relative to the files themselves, so that an installation can be moved.

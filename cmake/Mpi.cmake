@@ -1,5 +1,7 @@
 # Finds MPI and its family (LADING_MPI_FAMILY, a number, and LADING_MPI_NAME), and leaves LADING_MPI ON or OFF.
 
+include(${CMAKE_CURRENT_LIST_DIR}/Launcher.cmake)
+lading_choose_launcher()
 find_package(MPI 3.1 QUIET COMPONENTS C)
 if(NOT MPI_C_FOUND)
   set(advice "Put its mpicc on the PATH, or name it with -DMPI_C_COMPILER=, and configure in a new folder.")

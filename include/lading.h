@@ -2,8 +2,14 @@
 #ifndef LADING_H
 #define LADING_H
 
-#include "lading/collective.h"
+/* GCC then reports an error on the program's line, without a note for every macro behind it. */
+#if !defined(__clang__) && !defined(LAD_TRACE_MACROS_) && __INCLUDE_LEVEL__
+#pragma GCC system_header
+#endif
+
 #include "lading/core.h"
+
+#include "lading/collective.h"
 #include "lading/group.h"
 #include "lading/interop.h"
 #include "lading/p2p.h"

@@ -27,10 +27,15 @@ enum {
     LAD_BUF_DEVICE_ = 1 << 15,
 };
 
+enum {
+    LAD_HINT_MISREAD_ = 31, ///< a basic type of the memory, if another type was laid over it
+    LAD_HINT_WHOLE_ = 32,   ///< the view was made from all of an array
+};
+
 /// A list of integers of any type inside a lad_buf, which cannot hold another lad_buf.
 typedef struct lad_ints {
     const void *data;
-    size_t count;
+    size_t count; ///< for a vector, the integer's offset in each element
     int32_t stride;
     uint8_t basic;
     bool vec; ///< data is a vector, read when the call is made
@@ -54,7 +59,7 @@ typedef struct lad_buf {
     uint32_t flags;
     uint8_t ndim, pick_axis;
     uint8_t object; ///< how it is serialized
-    uint8_t spare_byte_;
+    uint8_t hints;  ///< for LADING_CHECK
     __extension__ union {
         struct {
             size_t shape[LAD_MAX_AXES];
@@ -82,6 +87,8 @@ typedef struct lad_axis {
 /* The forms as functions. None fails: a bad view carries its error to the call that uses it. */
 
 lad_buf lad_raw(const void *p, ptrdiff_t count, const lad_type *type);
+/// For the macro lad_raw: `memory` is the type that p points to, or NULL if that is not known.
+lad_buf lad_raw_over_(const void *p, ptrdiff_t count, const lad_type *type, const lad_type *memory);
 lad_buf lad_bytes(const void *p, ptrdiff_t n);
 lad_buf lad_str(const char *s);
 lad_buf lad_value(const void *value, const lad_type *type);
@@ -96,7 +103,7 @@ lad_buf lad_strided(lad_buf first, ptrdiff_t ndim, lad_buf shape, lad_buf stride
 lad_buf lad_slice(lad_buf b, size_t naxes, const lad_axis *axes);
 lad_buf lad_transpose(lad_buf b);
 lad_buf lad_permute(lad_buf b, size_t naxes, const ptrdiff_t *axes);
-/// `names` is like "pos, id", and is borrowed.
+/// `names` is like "pos, id, box.low[2]", and is borrowed.
 lad_buf lad_fields(lad_buf b, const char *names);
 lad_buf lad_pick(lad_buf b, lad_buf indices);
 lad_buf lad_join(const lad_buf *bufs, ptrdiff_t n);
@@ -138,11 +145,11 @@ LAD_END_
         (lad_slice)(LAD_INNER_(b), LAD_COUNT_(__VA_ARGS__), (const lad_axis[]){LAD_MAP_(LAD_AXIS_, ~, __VA_ARGS__)}))
 #define lad_transpose(b) LAD_FORM_((lad_transpose)(LAD_INNER_(b)))
 #define lad_permute(b, ...) LAD_FORM_((lad_permute)(LAD_INNER_(b), LAD_INT_LIST_(__VA_ARGS__)))
-#define lad_fields(b, ...) LAD_FORM_((lad_fields)(LAD_INNER_(b), LAD_FIELD_NAMES_(b, __VA_ARGS__)))
+#define lad_fields(b, ...) LAD_FORM_((lad_fields)(LAD_INNER_(b), LAD_STR_(__VA_ARGS__)))
 #define lad_pick(b, indices) LAD_FORM_((lad_pick)(LAD_INNER_(b), LAD_INNER_(indices)))
 #define lad_join(bufs, n) LAD_FORM_((lad_join)(bufs, LAD_INT_(n)))
 #define lad_typed(b, count, type) LAD_FORM_((lad_typed)(LAD_INNER_(b), LAD_INT_(count), type))
-#define lad_raw(p, count, type) LAD_FORM_((lad_raw)(p, LAD_INT_(count), type))
+#define lad_raw(p, count, type) LAD_FORM_(lad_raw_over_(p, LAD_INT_(count), type, LAD_POINTEE_(p)))
 #define lad_bytes(p, n) LAD_FORM_((lad_bytes)(p, LAD_INT_(n)))
 #define lad_parts(b, counts) LAD_FORM_((lad_parts)(LAD_INNER_(b), LAD_INNER_(counts)))
 #define lad_parts_at(b, counts, displs) LAD_FORM_((lad_parts_at)(LAD_INNER_(b), LAD_INNER_(counts), LAD_INNER_(displs)))

@@ -30,6 +30,7 @@ lad_err lad_group_wait(lad_group *group);
 
 /// Completes the operations that are ready, and returns the first error among them. *done says whether none is left.
 lad_err lad_group_test(lad_group *group, bool *done);
+lad_err lad_group_test_(lad_group *group, bool *done, const char *site); ///< for the macro
 
 /// Completes one operation, whose result is status->error. Returns false if the group is empty. `status` may be NULL.
 bool lad_wait_any(lad_group *group, lad_status *status);

@@ -41,6 +41,10 @@ typedef struct lad_halo_opts {
 /// Fills the ghost cells of `b` from the neighbours in a Cartesian communicator. Collective unless it adds to a plan.
 lad_err lad_halo(MPI_Comm cart, const lad_buf *b, const lad_halo_opts *opts);
 
+/* For the macros, with the line for LADING_CHECK's warnings. */
+lad_err lad_plan_wait_(lad_plan *plan, const char *site);
+lad_err lad_plan_test_(lad_plan *plan, bool *done, const char *site);
+
 LAD_END_
 
 #if LAD_MACROS_
@@ -54,8 +58,12 @@ LAD_END_
     (lad_halo)(cart, LAD_OUT_(LAD_LAST_(__VA_ARGS__)), LAD_BRACED_OPTIONS_(lad_halo_opts, text, __VA_ARGS__))
 
 /// For a group or a plan.
-#define lad_wait(p) _Generic((p), lad_group * : lad_group_wait, lad_plan * : lad_plan_wait)(p)
-#define lad_test(p, done) _Generic((p), lad_group * : lad_group_test, lad_plan * : lad_plan_test)(p, done)
+#define lad_wait(p) _Generic((p), lad_group * : lad_group_wait_, lad_plan * : lad_plan_wait_)(p, LAD_SITE_(""))
+#define lad_test(p, done) \
+    _Generic((p), lad_group * : lad_group_test_, lad_plan * : lad_plan_test_)(p, done, LAD_SITE_(""))
+LAD_INLINE_ lad_err lad_group_wait_(lad_group *lad_group_, const char *lad_site_) {
+    return (void)lad_site_, lad_group_wait(lad_group_);
+}
 #endif
 
 #endif

@@ -55,6 +55,7 @@ struct lad_type {
 /* lad_builtin_int, lad_builtin_double and so on: what lad_type_of gives, for callers without the macros. */
 #define LAD_DECLARE_BUILTIN_(name, T) extern const lad_type lad_builtin_##name;
 LAD_BUILTINS_(LAD_DECLARE_BUILTIN_)
+extern const lad_type lad_builtin_float16;
 
 /// MPI_LONG, MPI_UNSIGNED_LONG and MPI_WCHAR. In memory and in messages they are long, unsigned long and wchar_t;
 /// packed portably they take 4, 4 and 2 bytes, where a deduced 64-bit long takes 8 as MPI_INT64_T does.
@@ -150,6 +151,11 @@ lad_err lad_type_set_attr(const lad_type *type, const lad_key *key, void *value)
 void *lad_type_get_attr(const lad_type *type, const lad_key *key);
 lad_err lad_type_delete_attr(const lad_type *type, const lad_key *key);
 
+/// For LAD_STRUCT. At `sample` is a struct whose padding is zero, and whose fields are not. LADING_CHECK warns of a
+/// field that the list lacks.
+void lad_check_padding_(uintptr_t sample, size_t size, const lad_field *fields, size_t n, const char *name,
+                        const char *site);
+
 LAD_END_
 
 #ifdef __cplusplus
@@ -194,6 +200,12 @@ LAD_END_
 #define lad_type_resized(old, lb, extent, out) LAD_LOCATED_(lad_type_resized, old, LAD_INT_(lb), LAD_INT_(extent), out)
 #define lad_type_dup(old, out) LAD_LOCATED_(lad_type_dup, old, out)
 #define lad_type_opaque(size, out) LAD_LOCATED_(lad_type_opaque, LAD_INT_(size), out)
+#define lad_type_info(...) LAD_LOCATED_(lad_type_info, __VA_ARGS__)
+#define lad_type_set_name(...) LAD_LOCATED_(lad_type_set_name, __VA_ARGS__)
+#define lad_type_format(...) LAD_LOCATED_(lad_type_format, __VA_ARGS__)
+#define lad_type_numpy(...) LAD_LOCATED_(lad_type_numpy, __VA_ARGS__)
+#define lad_type_set_attr(...) LAD_LOCATED_(lad_type_set_attr, __VA_ARGS__)
+#define lad_type_delete_attr(...) LAD_LOCATED_(lad_type_delete_attr, __VA_ARGS__)
 #endif
 
 #endif

@@ -39,7 +39,7 @@ template <class T> struct lad_vec_of {
 #define lad_vec(...) lad_vec_of<__VA_ARGS__>
 #else
 /// { T *data; size_t len, cap; }, valid when zeroed. Every spelling of T gives the same type.
-#define lad_vec(T) __typeof__(*LAD_VEC_OF_(T))
+#define lad_vec(T) LAD_VEC_TYPE_(LAD_VEC_OF_(T))
 #endif
 
 #if LAD_MACROS_
@@ -50,13 +50,18 @@ template <class T> struct lad_vec_of {
 
 /// Appends an element, and returns a lad_err. It is copied before the vector grows, so it may be one of v's own.
 #define lad_push(v, ...) LAD_FRESH_(LAD_PUSH_, v, __VA_ARGS__)
-#define LAD_PUSH_(t, v, ...)                                                                            \
-    __extension__({                                                                                     \
-        __auto_type t##vec = (v);                                                                       \
-        __typeof__(*t##vec->data) t##item = __VA_ARGS__;                                                \
-        lad_err t##err = t##vec->len < t##vec->cap ? LAD_OK : lad_reserve(t##vec, 2 * t##vec->len + 4); \
-        if (!t##err) __builtin_memcpy(&t##vec->data[t##vec->len++], &t##item, sizeof t##item);          \
-        t##err;                                                                                         \
+#define LAD_PUSH_(t, v, ...)                                                                                           \
+    __extension__({                                                                                                    \
+        __auto_type t##vec = (v);                                                                                      \
+        typedef __typeof__(*t##vec->data) t##T;                                                                        \
+        t##T t##item = __VA_ARGS__;                                                                                    \
+        const size_t t##n = t##vec->len;                                                                               \
+        const lad_err t##err =                                                                                         \
+            t##n < t##vec->cap                                                                                         \
+                ? LAD_OK                                                                                               \
+                : LAD_LOCATED_(lad_reserve_aligned_, t##vec, (ptrdiff_t)(2 * t##n + 4), sizeof(t##T), _Alignof(t##T)); \
+        if (!t##err) __builtin_memcpy(&t##vec->data[t##vec->len++], &t##item, sizeof t##item);                         \
+        t##err;                                                                                                        \
     })
 #endif
 

@@ -115,5 +115,3 @@ lad_err lad_report(lad_err code, const char *site, const char *call, int rank) {
     append_cause(&line);
     return code;
 }
-
-lad_err lad_locate(lad_err code, const char *site) { return lad_report(code, site, NULL, -1); }

@@ -15,6 +15,12 @@ const char *lad_site_file(const char *site) {
     return slash ? slash + 1 : site;
 }
 
+uint64_t lad_line_key(const char *file, int line) {
+    uint64_t hash = (uint64_t)line;
+    for (; *file; file++) hash = hash * UINT64_C(0x9E3779B97F4A7C15) + (unsigned char)*file;
+    return hash;
+}
+
 lad_phrase lad_site_place(const char *site) {
     if (!site) return lad_phrase_of("an unknown line");
     return lad_phrase_of("%.100s:%s", lad_site_file(site), after(site));
@@ -45,12 +51,23 @@ static const char *argument_end(const char *s) {
     return s;
 }
 
+static const char *first_argument(const char *site) { return site ? after(after(site)) : ""; }
+
+static const char *next_argument(const char *s) {
+    s = argument_end(s);
+    return s + strspn(s, ", ");
+}
+
+bool lad_site_has_option(const char *site, const char *name) {
+    const size_t length = strlen(name);
+    for (const char *s = first_argument(site); *s; s = next_argument(s))
+        if (strncmp(s, name, length) == 0 && strchr(" =[", s[length])) return true;
+    return false;
+}
+
 lad_phrase lad_arg_name(lad_arg arg) {
-    const char *begin = arg.site ? after(after(arg.site)) : "";
-    for (int k = 0; k < arg.index && *begin; k++) {
-        begin = argument_end(begin);
-        begin += strspn(begin, ", ");
-    }
+    const char *begin = first_argument(arg.site);
+    for (int k = 0; k < arg.index && *begin; k++) begin = next_argument(begin);
     const int length = (int)(argument_end(begin) - begin);
     // A form that went through another macro first arrives expanded, and would only confuse.
     const char *mark = strstr(begin, "lad_mark_");

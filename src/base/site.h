@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+#include <stdint.h>
+
 /// One argument of a call.
 typedef struct {
     const char *site; ///< or NULL
@@ -13,6 +15,12 @@ typedef struct {
 /// Without its folders.
 const char *lad_site_file(const char *site);
 int lad_site_line(const char *site);
+
+/// A hash of a file's name and a line.
+uint64_t lad_line_key(const char *file, int line);
+
+/// Whether the call sets this option, if only to zero. `name` is like ".width".
+bool lad_site_has_option(const char *site, const char *name);
 
 /// "heat.c:41"
 lad_phrase lad_site_place(const char *site);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -45,4 +46,9 @@ lad_phrase lad_phrase_of(const char *format, ...) {
     print_list(&text, format, args);
     va_end(args);
     return phrase;
+}
+
+lad_phrase lad_bad_count(const char *what, ptrdiff_t n) {
+    if (n == PTRDIFF_MIN) return lad_phrase_of("a %s does not fit in ptrdiff_t", what);
+    return lad_phrase_of("a %s of %td is negative", what, n);
 }

@@ -12,6 +12,10 @@ typedef struct {
 
 lad_phrase lad_phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/// Why a count below zero is refused: "a length of -3 is negative". LAD_INT_ gives PTRDIFF_MIN for one that does not
+/// fit.
+lad_phrase lad_bad_count(const char *what, ptrdiff_t n);
+
 /// Copies as much of `from` as fits before a NUL, into an array that is zeroed.
 void lad_copy_text(char *to, size_t size, const char *from);
 

@@ -1,6 +1,7 @@
 #include "base/warning.h"
 
 #include "base/map.h"
+#include "base/settings.h"
 #include "base/site.h"
 
 #include <pthread.h>
@@ -18,7 +19,7 @@ void lad_print_warning(const char *site, const char *call, int rank, const char 
 static bool is_new(const char *site, const char *format) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static lad_map given;
-    const uint64_t key = (uintptr_t)site * UINT64_C(0x9E3779B97F4A7C15) + (uintptr_t)format;
+    const uint64_t key = (site ? lad_line_key(site, lad_site_line(site)) : 0) ^ (uintptr_t)format;
     lad_saved_error before;
     lad_save_error(&before);
     pthread_mutex_lock(&lock);
@@ -26,6 +27,15 @@ static bool is_new(const char *site, const char *format) {
     if (first && lad_map_put(&given, key, 1)) lad_restore_error(&before);
     pthread_mutex_unlock(&lock);
     return first;
+}
+
+bool lad_warns(void) {
+    if (!atomic_load_explicit(&lad_settings_loaded, memory_order_acquire)) {
+        lad_saved_error before;
+        lad_save_error(&before);
+        if (lad_settings_read()) lad_restore_error(&before); // a call that can fail will report it
+    }
+    return lad_settings.check;
 }
 
 void lad_warn(const char *site, const char *call, int rank, const char *format, ...) {
@@ -37,3 +47,11 @@ void lad_warn(const char *site, const char *call, int rank, const char *format, 
     va_end(args);
     lad_print_warning(site, call, rank, text);
 }
+
+lad_err lad_report_local(lad_err code, const char *site, const char *call) {
+    if (code && site && lad_warns())
+        lad_warn(site, call, -1, "this call has failed, and only returns its error: %s", lad_last_error()->message);
+    return lad_report(code, site, call, -1);
+}
+
+lad_err lad_locate(lad_err code, const char *site) { return lad_report_local(code, site, NULL); }

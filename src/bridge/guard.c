@@ -7,6 +7,7 @@
 
 _Thread_local lad_guard_state lad_guard;
 _Thread_local int lad_caught_code;
+void (*lad_on_plain_truncation)(void);
 
 static _Thread_local lad_handling last_handled; ///< of the last error that has an MPI code
 
@@ -76,6 +77,11 @@ static _Noreturn void end_job(void) {
     exit(EXIT_FAILURE); // NOLINT(concurrency-mt-unsafe)
 }
 
+static bool is_in_status(int mpi_code) {
+    int mpi_class;
+    return MPI_Error_class(mpi_code, &mpi_class) == MPI_SUCCESS && mpi_class == MPI_ERR_IN_STATUS;
+}
+
 static void on_mpi_error(MPI_Comm *comm, int *mpi_code, ...) { // NOLINT(readability-non-const-parameter): MPI's type
     (void)comm;
     if (lad_guard != LAD_OUTSIDE) {
@@ -83,7 +89,10 @@ static void on_mpi_error(MPI_Comm *comm, int *mpi_code, ...) { // NOLINT(readabi
         lad_caught_code = *mpi_code;
         return;
     }
-    lad_report(lad_mpi_failure(*mpi_code, LAD_UNHANDLED), NULL, "an MPI call outside Lading", -1);
+    const lad_err err = lad_mpi_failure(*mpi_code, LAD_UNHANDLED);
+    lad_report(err, NULL, "an MPI call outside Lading", -1);
+    // A call that completes several requests does not say what was wrong.
+    if (lad_on_plain_truncation && (err == LAD_ERR_TRUNCATE || is_in_status(*mpi_code))) lad_on_plain_truncation();
     end_job();
 }
 

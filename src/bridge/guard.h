@@ -44,6 +44,9 @@ static inline lad_err lad_mpi_result(int returned) {
 #define LAD_MPI(call) (lad_guard = LAD_INSIDE, lad_mpi_result(call))
 #define LAD_TRY_MPI(call) LAD_TRY(LAD_MPI(call))
 
+/// NULL, or what has more to say when a message too long for one of the program's own MPI calls ends the job.
+extern void (*lad_on_plain_truncation)(void);
+
 lad_err lad_guard_install(void);
 void lad_guard_remove(void);
 

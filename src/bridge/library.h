@@ -15,6 +15,13 @@ enum {
     LAD_MAY_HIDE_ERRORS = !LAD_ON_OPEN_MPI,
 };
 
+/// 403 for MPICH 4.3, and 0 for another family.
+#ifdef MPICH_NUMVERSION
+enum { LAD_MPICH_VERSION = MPICH_NUMVERSION / 100000 };
+#else
+enum { LAD_MPICH_VERSION = 0 };
+#endif
+
 typedef enum {
     LAD_NOT_STARTED,
     LAD_RUNNING,

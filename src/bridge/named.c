@@ -36,16 +36,16 @@ static lad_err decode_pair(lad_arena *arena, pair_type type, lad_node **out) {
     return lad_node_temporary(arena, "pair", pieces, 2, out);
 }
 
-lad_err lad_pair_datatype(lad_arena *arena, const lad_node *node, MPI_Datatype *out) {
-    *out = MPI_DATATYPE_NULL;
+lad_err lad_pair_like(lad_arena *arena, const lad_node *node, lad_pair *out) {
+    *out = (lad_pair){MPI_DATATYPE_NULL, NULL};
+    ptrdiff_t unused;
+    if (node->elements != 2 || lad_leaves[lad_node_locate(node, 1, &unused)].basic != LAD_INT) return LAD_OK;
     for (int i = 0; i < C_PAIRS; i++) {
-        lad_node *pair;
-        LAD_TRY(decode_pair(arena, pair_number(i), &pair));
-        if (!lad_same_signature(lad_digest_signature(&pair->digest), lad_digest_signature(&node->digest))) continue;
-        ptrdiff_t value_at, index_at;
-        lad_node_locate(node, 0, &value_at);
-        lad_node_locate(node, 1, &index_at);
-        if (index_at - value_at == pair->pieces[1].offset) *out = pair_number(i).pair;
+        lad_node *value;
+        LAD_TRY(lad_decode_named(arena, pair_number(i).value, &value));
+        if (value->basic != lad_leaves[lad_node_locate(node, 0, &unused)].basic) continue;
+        out->type = pair_number(i).pair;
+        return decode_pair(arena, pair_number(i), &out->node);
     }
     return LAD_OK;
 }

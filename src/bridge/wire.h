@@ -37,13 +37,4 @@ lad_err lad_wire_message(lad_arena *arena, void *address, size_t size, lad_basic
 /// Data where it lies. *node, held by the arena, keeps the datatype alive.
 lad_err lad_wire_in_place(lad_arena *arena, const lad_data *data, lad_wire *out, lad_node **node);
 
-/// Whether MPI would misread the data as Lading packs it.
-bool lad_needs_datatype(const lad_data *data);
-
-/// Whether a message is better, or only, sent with a datatype than packed by Lading.
-bool lad_prefers_datatype(const lad_data *data);
-
-/// Whether a receive with a struct datatype could fail on this data if Lading packed it.
-bool lad_must_send_datatype(const lad_data *data);
-
 #endif

@@ -6,19 +6,17 @@
 
 #define MAGIC UINT64_C(0xD1A6C4EC4C4144F7)
 
-lad_err lad_check_record_write(char *message, const lad_data *data) {
-    lad_check_record record = {.magic = MAGIC, .size = data->size, .signature = lad_data_signature(data, data->count)};
-    lad_label_make(&record.label, data->arg.site, data);
-    memcpy(message, &record, sizeof record);
-
-    const size_t end = sizeof record + data->size;
-    memset(message + end, 0, lad_checked_size(data->size) - end);
-    return lad_pack_to_host(data, 0, data->size, message + sizeof record);
+lad_err lad_check_record_write(char *message, const lad_data *data, const lad_label *label) {
+    const lad_check_record record = {MAGIC, data->size, lad_data_signature(data, data->count), *label};
+    const size_t at = lad_checked_size(data->size) - sizeof record;
+    memset(message + data->size, 0, at - data->size);
+    memcpy(message + at, &record, sizeof record);
+    return lad_pack_to_host(data, 0, data->size, message);
 }
 
 bool lad_check_record_read(const char *message, size_t size, lad_check_record *out) {
     if (!lad_may_have_record(size)) return false;
-    memcpy(out, message, sizeof *out);
+    memcpy(out, message + size - sizeof *out, sizeof *out);
     return out->magic == MAGIC && out->size < size && lad_checked_size((size_t)out->size) == size;
 }
 

@@ -1,4 +1,5 @@
-/* The record at the start of a checked message. Being inside the message, it leaves MPI's matching as it is. */
+/* The record at the end of a checked message. Being inside the message, it leaves MPI's matching as it is. A plain
+ * receive with room to spare finds the data where it belongs. */
 #ifndef LAD_CHECK_RECORD_H
 #define LAD_CHECK_RECORD_H
 
@@ -23,7 +24,7 @@ static inline bool lad_may_have_record(size_t size) {
 }
 
 /// Writes the whole message, of lad_checked_size bytes.
-lad_err lad_check_record_write(char *message, const lad_data *data);
+lad_err lad_check_record_write(char *message, const lad_data *data, const lad_label *label);
 
 /// Returns false for a message from plain MPI.
 bool lad_check_record_read(const char *message, size_t size, lad_check_record *out);

@@ -2,7 +2,6 @@
 
 #include "exec/checks.h"
 #include "object/object.h"
-#include "view/overlap.h"
 
 typedef enum { ALL, ROOT, OTHERS } who;
 
@@ -75,9 +74,7 @@ lad_err lad_open_exchange(lad_exchange *x, const lad_exchange_call *c, bool vary
         return lad_open_input(&x->op, &x->in, c->out, c->out_arg, parts);
     }
     LAD_TRY(open_input(x, c, role->split_in ? parts : 0));
-    if (!role->sends || !role->receives) return LAD_OK;
-    LAD_TRY(lad_check_types(&x->in.data, &x->out.data));
-    return lad_check_apart(&x->in.data, &x->out.data);
+    return role->sends && role->receives ? lad_separate_operands(&x->op) : LAD_OK;
 }
 
 lad_err lad_prepare_blocks(lad_exchange *x, bool large) {

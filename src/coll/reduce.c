@@ -37,8 +37,7 @@ static lad_err open_buffers(reduction *r, const reduce_call *c) {
     const lad_data *in = &r->in.data, *out = &r->out.data;
     r->in_place = lad_same_place(in, out);
     r->says_in_place = c->kind != LAD_REDUCE && (named || (r->in_place && in->size));
-    LAD_TRY(lad_check_types(in, out));
-    return r->in_place ? LAD_OK : lad_check_apart(in, out);
+    return r->in_place ? lad_check_types(in, out) : lad_separate_operands(op);
 }
 
 static lad_err find_shares(reduction *r, const lad_buf *b) {

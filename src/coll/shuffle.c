@@ -21,7 +21,8 @@ static lad_err fetch_ranks(lad_operation *op, lad_arg arg, lad_buf *ranks) {
     LAD_TRY(lad_engine_open(&data, ranks, LAD_READ, arg, &op->arena));
     char *numbers = lad_arena_alloc(&op->arena, data.size, 1);
     LAD_GOT(numbers);
-    *ranks = lad_span_of(numbers, data.count, data.element ? data.element->type : NULL, 0);
+    const bool are_numbers = data.basic && data.element && data.element->elements == 1;
+    *ranks = lad_span_of(numbers, data.count, are_numbers ? lad_basics[data.basic].type : NULL, 0);
     return lad_pack_to_host(&data, 0, data.size, numbers);
 }
 

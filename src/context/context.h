@@ -10,6 +10,7 @@ enum {
     LAD_SPARSE_TAG, ///< and the next
     LAD_HALO_TAG = 2,
     LAD_AGREEMENT_TAG,
+    LAD_TALLY_TAG,
     LAD_UNUSED_TAG, ///< no message has it
     LAD_FIRST_PLAN_TAG
 };

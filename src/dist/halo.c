@@ -1,4 +1,5 @@
 /* lad_halo: a send and a receive for each direction in a Cartesian grid of ranks. */
+#include "base/warning.h"
 #include "context/private.h"
 #include "exec/checks.h"
 #include "exec/run.h"
@@ -39,13 +40,15 @@ static lad_err read_grid(halo *h) {
 }
 
 static lad_err read_widths(halo *h, const lad_halo_opts *o) {
-    bool each = false;
+    bool each = !o->width && lad_site_has_option(h->call->site, ".widths");
     for (int k = 0; k < LAD_MAX_AXES; k++) {
         each |= o->widths[k] != 0;
         LAD_REQUIRE(k < h->ndim || !o->widths[k], LAD_ERR_ARG,
                     ".widths has a number for axis %d, but the grid of ranks has %d axes", k, h->ndim);
     }
     LAD_REQUIRE(!each || !o->width, LAD_ERR_ARG, "give either .width or .widths");
+    if (!each && !o->width && lad_warns() && lad_site_has_option(h->call->site, ".width"))
+        lad_warn(h->call->site, h->call->name, -1, ".width = 0 means 1; for no ghosts, write .widths = {0}");
     for (int k = 0; k < h->ndim; k++) {
         const ptrdiff_t width = h->width[k] = each ? o->widths[k] : o->width ? o->width : 1;
         const ptrdiff_t least = (h->ranks[k] > 1 || h->periodic[k] ? 3 : 2) * width;

@@ -105,8 +105,9 @@ void lad_watch_buffers(lad_operation *op) {
                                      .neglect = "was never waited for",
                                      .filling = out && !out->untouched && !out->blocks.n ? &out->data : NULL};
     lad_open_list_add(&checks->entry);
-    checks->watches_input =
-        in && !in->untouched && !in->data.on_device && !(out && lad_same_place(&in->data, &out->data));
+    const bool overwritten =
+        in && out && (lad_same_place(&in->data, &out->data) || lad_lies_in_vector(&in->data, &out->data));
+    checks->watches_input = in && !in->untouched && !in->data.on_device && !overwritten;
     if (checks->watches_input) checks->input_hash = input_hash(in);
 }
 

@@ -1,6 +1,7 @@
 /* A group watches one request for each operation: the first that has not completed. */
 #include "exec/group.h"
 
+#include "base/warning.h"
 #include "bridge/lifetime.h"
 #include "exec/cycle.h"
 #include "exec/wait.h"
@@ -197,11 +198,21 @@ static bool finish_one(lad_group *group, wait_mode how, lad_status *status, cons
 
 lad_err lad_group_wait(lad_group *group) { return finish_all(group, WAIT_OLDEST, "lad_wait"); }
 
-lad_err lad_group_test(lad_group *group, bool *done) {
+void lad_tell_done(bool *done, bool value, const char *site) {
+    if (done)
+        *done = value;
+    else if (lad_warns())
+        lad_warn(site, "lad_test", -1, "with NULL for 'done', nothing tells whether the buffers may be used again");
+}
+
+lad_err lad_group_test_(lad_group *group, bool *done, const char *site) {
+    if (!group && lad_warns()) lad_warn(site, "lad_test", -1, "the group is NULL, so this does nothing");
     const lad_err err = finish_all(group, NO_WAIT, "lad_test");
-    if (done) *done = !lad_pending(group);
+    lad_tell_done(done, !lad_pending(group), site);
     return err;
 }
+
+lad_err lad_group_test(lad_group *group, bool *done) { return lad_group_test_(group, done, NULL); }
 
 bool lad_wait_any(lad_group *group, lad_status *status) { return finish_one(group, WAIT_ANY, status, __func__); }
 

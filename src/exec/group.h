@@ -13,4 +13,7 @@ void lad_group_adopt(lad_group *group, lad_operation *op);
 /// Frees the group's own memory if it has no operations.
 void lad_group_trim(lad_group *group);
 
+/// The answer of lad_test. LADING_CHECK warns if it has nowhere to go.
+void lad_tell_done(bool *done, bool value, const char *site);
+
 #endif

@@ -41,6 +41,22 @@ lad_err lad_open_output(lad_operation *op, lad_operand *out, const lad_buf *b, i
     return shield_indices(op);
 }
 
+lad_err lad_separate_operands(lad_operation *op) {
+    lad_data *in = &op->in->data;
+    const lad_data *out = &op->out->data;
+    LAD_TRY(lad_check_types(in, out));
+    if (!lad_lies_in_vector(in, out)) return lad_check_apart(in, out);
+    char *copy = lad_arena_alloc(&op->arena, in->size, 1);
+    LAD_GOT(copy);
+    LAD_TRY(lad_pack_to_host(in, 0, in->size, copy));
+    const ptrdiff_t low = (ptrdiff_t)(uintptr_t)copy;
+    in->reach = (lad_interval){low, low + (ptrdiff_t)in->size};
+    in->dense = in->contiguous = true;
+    in->on_device = false;
+    in->vec = NULL;
+    return LAD_OK;
+}
+
 lad_err lad_size_output(lad_operand *operand, size_t block, size_t copies, const char *peers) {
     lad_data *out = &operand->data;
     bool overflow = false;

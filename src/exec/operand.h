@@ -32,6 +32,10 @@ lad_err lad_open_input(lad_operation *op, lad_operand *in, const lad_buf *b, int
 lad_err lad_open_output(lad_operation *op, lad_operand *out, const lad_buf *b, int arg, unsigned use,
                         lad_resize_policy resize);
 
+/// For a collective: checks that the input and the output suit each other. An input that lies in the output's vector
+/// is packed now, and its data then describes that copy, so only the pack engine may read it.
+lad_err lad_separate_operands(lad_operation *op);
+
 /// Makes the output ready for `copies` blocks: fits a vector, and requires that size of any other buffer.
 /// `peers` says, for the message, whom the blocks are from: "ranks". It is NULL for a single block.
 lad_err lad_size_output(lad_operand *operand, size_t block, size_t copies, const char *peers);

@@ -3,6 +3,8 @@
 
 #include "base/settings.h"
 #include "bridge/lifetime.h"
+#include "check/tally.h"
+#include "context/private.h"
 #include "exec/checks.h"
 #include "exec/leftovers.h"
 #include "exec/run.h"
@@ -25,7 +27,18 @@ static void check_leftovers_together(void) {
     const lad_call call = {.name = "lad_finalize", .comm = MPI_COMM_WORLD};
     lad_operation op;
     leftovers = lad_run(&meeting, &call, &op);
-    if (!leftovers) leftovers = lad_run(&search, &call, &op);
+    if (leftovers) return;
+    leftovers = lad_run(&search, &call, &op);
+    const lad_err err = leftovers == LAD_ERR_TIMEOUT ? LAD_OK : lad_tally_end(!leftovers);
+    if (err) leftovers = lad_raise(err, MPI_COMM_WORLD, NULL, call.name);
+}
+
+static lad_err begin_checks(void) {
+    lad_context *world;
+    lad_watch_leftovers_with(check_leftovers_together);
+    LAD_TRY(lad_context_of(MPI_COMM_WORLD, &world));
+    LAD_TRY(lad_make_private(world));
+    return lad_tally_begin(world->private_comm, LAD_TALLY_TAG);
 }
 
 /// These settings change what ranks send each other.
@@ -70,9 +83,9 @@ static lad_err init(int *argc, char ***argv, int threads) {
     LAD_TRY(lad_library_ready());
     LAD_TRY(lad_check_world());
     if (!initialized) LAD_TRY(compare_settings());
+    if (!initialized && lad_settings.check) LAD_TRY(begin_checks());
     initialized = true;
     depth++;
-    if (lad_settings.check) lad_watch_leftovers_with(check_leftovers_together);
     LAD_TRY_MPI(MPI_Query_thread(&provided));
     LAD_REQUIRE(provided >= threads, LAD_ERR_UNSUPPORTED,
                 "the thread level MPI_THREAD_%s was asked for, but MPI runs with MPI_THREAD_%s", level_name(threads),

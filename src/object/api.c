@@ -1,5 +1,6 @@
 /* lad_object, lad_encode, lad_decode and lad_drop. */
 #include "base/options.h"
+#include "base/warning.h"
 #include "object/survey.h"
 #include "pack/move.h"
 #include "view/fit.h"
@@ -39,7 +40,7 @@ static lad_err open_both(coding *c, const lad_buf *object, const lad_buf *bytes,
 static lad_err finish(coding *c, lad_err err, const char *site, const char *call) {
     lad_arena_free(&c->arena);
     lad_vec_free(&c->scratch);
-    return err ? lad_report(err, site, call, -1) : LAD_OK;
+    return err ? lad_report_local(err, site, call) : LAD_OK;
 }
 
 static lad_err encode(coding *c, const lad_encode_opts *o) {
@@ -62,7 +63,7 @@ static lad_err encode(coding *c, const lad_encode_opts *o) {
 
 lad_err lad_encode(const lad_buf *object, const lad_buf *bytes, const lad_encode_opts *opts) {
     LAD_OPTIONS(lad_encode_opts, o, opts);
-    LAD_TRY(lad_report(o_error, o.site, __func__, -1));
+    LAD_TRY(lad_report_local(o_error, o.site, __func__));
     coding c;
     const lad_err err = open_both(&c, object, bytes, false, o.site);
     return finish(&c, err ? err : encode(&c, &o), o.site, __func__);
@@ -78,7 +79,7 @@ static lad_err decode(coding *c) {
 
 lad_err lad_decode(const lad_buf *bytes, const lad_buf *object, const lad_decode_opts *opts) {
     LAD_OPTIONS(lad_decode_opts, o, opts);
-    LAD_TRY(lad_report(o_error, o.site, __func__, -1));
+    LAD_TRY(lad_report_local(o_error, o.site, __func__));
     coding c;
     const lad_err err = open_both(&c, object, bytes, true, o.site);
     return finish(&c, err ? err : decode(&c), o.site, __func__);
@@ -93,5 +94,5 @@ lad_err lad_drop(const lad_buf *b) {
     for (size_t i = 0; !err && i < survey.memory.len; i++) free(((char **)(void *)survey.memory.data)[i]);
     if (!err) lad_clear_pointers(&graph.root, graph.base);
     lad_survey_free(&survey);
-    return lad_report(err, NULL, __func__, -1);
+    return lad_report_local(err, NULL, __func__);
 }

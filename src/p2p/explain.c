@@ -1,7 +1,7 @@
 /* lad_explain: the way that a buffer takes. */
 #include "bridge/gpu.h"
 #include "bridge/lifetime.h"
-#include "bridge/wire.h"
+#include "bridge/route.h"
 #include "pack/engine.h"
 
 #include <lading/p2p.h>

@@ -12,7 +12,7 @@ static lad_err prepare(lad_operation *op, const lad_call *call) {
     LAD_TRY(lad_open_send(op, &x->send, &c->send));
     LAD_TRY(lad_open_receive(op, &x->receive, &c->receive));
     const lad_operand *in = op->in, *out = op->out;
-    if (lad_same_place(&in->data, &out->data))
+    if (lad_same_place(&in->data, &out->data) || lad_lies_in_vector(&in->data, &out->data))
         x->send.transfer.flags |= LAD_FORCE_COPY;
     else if (!in->untouched && !out->untouched)
         LAD_TRY(lad_check_apart(&in->data, &out->data));

@@ -1,5 +1,6 @@
 /* lad_pack, lad_unpack, lad_copy and their kin. */
 #include "base/options.h"
+#include "base/warning.h"
 #include "pack/move.h"
 #include "pack/portable.h"
 #include "pack/space.h"
@@ -23,7 +24,7 @@ static lad_err open_both(transfer *t, const lad_buf *from, const lad_buf *to, co
 
 static lad_err finish(transfer *t, lad_err err, const char *site, const char *call) {
     lad_arena_free(&t->arena);
-    return err ? lad_report(err, site, call, -1) : LAD_OK;
+    return err ? lad_report_local(err, site, call) : LAD_OK;
 }
 
 /// Makes `data` a temporary array of `size` bytes, under its old name.
@@ -83,7 +84,7 @@ static lad_err deliver(transfer *t, size_t size, lad_resize_policy resize) {
 
 static lad_err size_of(const lad_data *data, bool portable, size_t *size) {
     bool overflow = false;
-    *size = portable ? lad_size_mul(data->count, lad_portable_item(data), &overflow) : data->size;
+    *size = portable ? lad_portable_size(data, &overflow) : data->size;
     LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "the portable size of %s overflows", LAD_NAME(data));
     return LAD_OK;
 }
@@ -112,15 +113,21 @@ static lad_err pack(transfer *t, const lad_pack_opts *o) {
 
 static lad_err unpack(transfer *t, const lad_pack_opts *o) {
     LAD_TRY(lad_check_bytes(&t->from));
-    const size_t item = o->portable ? lad_portable_item(&t->to) : t->to.item;
-    const size_t count = t->to.vec ? (item ? t->from.size / item : 0) : t->to.count;
+    size_t count = t->to.count, used = t->from.size;
+    if (t->to.vec) {
+        const size_t item = o->portable ? t->to.element->portable_size : t->to.item;
+        count = item ? used / item : 0;
+        LAD_REQUIRE(count * item == used, LAD_ERR_SIZE,
+                    "%s holds %zu bytes, which is no whole number of %s at %zu bytes each", LAD_NAME(&t->from), used,
+                    lad_element_name(&t->to), item);
+    } else {
+        LAD_TRY(size_of(&t->to, o->portable, &used));
+        LAD_REQUIRE(used <= t->from.size, LAD_ERR_SIZE, "%s holds %zu bytes, but %s needs %zu", LAD_NAME(&t->from),
+                    t->from.size, LAD_NAME(&t->to), used);
+    }
     bool overflow = false;
-    const size_t used = lad_size_mul(count, item, &overflow), size = lad_size_mul(count, t->to.item, &overflow);
-    LAD_REQUIRE(!overflow && used <= t->from.size, LAD_ERR_SIZE, "%s holds %zu bytes, but %s needs %zu",
-                LAD_NAME(&t->from), t->from.size, LAD_NAME(&t->to), used);
-    LAD_REQUIRE(!t->to.vec || used == t->from.size, LAD_ERR_SIZE,
-                "%s holds %zu bytes, which is no whole number of %s at %zu bytes each", LAD_NAME(&t->from),
-                t->from.size, lad_element_name(&t->to), item);
+    const size_t size = lad_size_mul(count, t->to.item, &overflow);
+    LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "the size of %s overflows", LAD_NAME(&t->to));
     if (o->portable) LAD_TRY(convert_source(t, false, count, used, size));
     LAD_TRY(deliver(t, size, o->resize));
     if (o->used) *o->used = used;
@@ -137,7 +144,7 @@ static lad_err copy(transfer *t, const lad_copy_opts *o) {
 
 lad_err lad_pack(const lad_buf *b, const lad_buf *bytes, const lad_pack_opts *opts) {
     LAD_OPTIONS(lad_pack_opts, o, opts);
-    LAD_TRY(lad_report(o_error, o.site, __func__, -1));
+    LAD_TRY(lad_report_local(o_error, o.site, __func__));
     transfer t;
     const lad_err err = open_both(&t, b, bytes, o.site);
     return finish(&t, err ? err : pack(&t, &o), o.site, "lad_pack");
@@ -145,7 +152,7 @@ lad_err lad_pack(const lad_buf *b, const lad_buf *bytes, const lad_pack_opts *op
 
 lad_err lad_unpack(const lad_buf *bytes, const lad_buf *b, const lad_pack_opts *opts) {
     LAD_OPTIONS(lad_pack_opts, o, opts);
-    LAD_TRY(lad_report(o_error, o.site, __func__, -1));
+    LAD_TRY(lad_report_local(o_error, o.site, __func__));
     transfer t;
     const lad_err err = open_both(&t, bytes, b, o.site);
     return finish(&t, err ? err : unpack(&t, &o), o.site, "lad_unpack");
@@ -153,7 +160,7 @@ lad_err lad_unpack(const lad_buf *bytes, const lad_buf *b, const lad_pack_opts *
 
 lad_err lad_copy(const lad_buf *from, const lad_buf *to, const lad_copy_opts *opts) {
     LAD_OPTIONS(lad_copy_opts, o, opts);
-    LAD_TRY(lad_report(o_error, o.site, __func__, -1));
+    LAD_TRY(lad_report_local(o_error, o.site, __func__));
     transfer t;
     const lad_err err = open_both(&t, from, to, o.site);
     return finish(&t, err ? err : copy(&t, &o), o.site, "lad_copy");
@@ -166,7 +173,7 @@ static lad_err open_one(transfer *t, const lad_buf *b, unsigned use, const char 
 
 size_t lad_packed_size(const lad_buf *b, const lad_packed_size_opts *opts) {
     LAD_OPTIONS(lad_packed_size_opts, o, opts);
-    if (lad_report(o_error, o.site, __func__, -1)) return 0;
+    if (lad_report_local(o_error, o.site, __func__)) return 0;
     transfer t;
     size_t size = 0;
     const lad_err err = open_one(&t, b, LAD_READ, o.site);
@@ -174,11 +181,11 @@ size_t lad_packed_size(const lad_buf *b, const lad_packed_size_opts *opts) {
 }
 
 static lad_err open_range(transfer *t, const lad_buf *b, unsigned use, size_t offset, size_t size, const void *packed) {
-    LAD_TRY(open_one(t, b, use, NULL));
+    LAD_TRY(open_one(t, b, use | LAD_IN_PART, NULL));
     LAD_REQUIRE(offset <= t->from.size && size <= t->from.size - offset, LAD_ERR_INDEX,
                 "%zu bytes from %zu are outside the %zu that the buffer packs into", size, offset, t->from.size);
     LAD_REQUIRE(packed || !size, LAD_ERR_BUFFER, "the packed bytes are at NULL");
-    return LAD_OK;
+    return lad_blame(lad_check_indices_in(&t->from, offset, size), LAD_NAME(&t->from));
 }
 
 lad_err lad_pack_range(const lad_buf *b, size_t offset, size_t size, void *packed) {

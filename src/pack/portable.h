@@ -4,10 +4,10 @@
 
 #include "view/data.h"
 
-/// Of one element, and so of a whole join of different types.
-size_t lad_portable_item(const lad_data *data);
+size_t lad_portable_size(const lad_data *data, bool *overflow);
 
-/// Converts the packed form of `count` of data's elements. Fails, naming it, on a value that does not fit.
+/// Converts the packed form of `count` of data's elements, or all of a join. Fails, naming it, on a value that does not
+/// fit.
 lad_err lad_to_portable(const lad_data *data, size_t count, const char *native, char *portable);
 lad_err lad_from_portable(const lad_data *data, size_t count, const char *portable, char *native);
 

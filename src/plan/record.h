@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     lad_map lists;
     size_t messages, watches; ///< those that it has seen
+    bool moved;               ///< some view has, since the last start
 } lad_origins;
 
 typedef struct lad_plan_state {

@@ -1,9 +1,12 @@
 #include "plan/replay.h"
 
 #include "base/options.h"
+#include "base/warning.h"
 #include "bridge/lifetime.h"
 #include "context/private.h"
 #include "exec/cycle.h"
+#include "exec/group.h"
+#include "plan/origins.h"
 #include "plan/round.h"
 
 #include <lading/plan.h>
@@ -70,6 +73,8 @@ static lad_err start(const lad_plan *plan, const char *site) {
     LAD_REQUIRE(!replay->running, LAD_ERR_STATE, "the plan is still running since %s: call lad_wait first",
                 lad_site_place(op->site).text);
     LAD_TRY(check_buffers(plan->state));
+    if (op->checks) lad_warn_of_views_left_behind(plan->state);
+    replay->has_run = true;
     op->site = site;
     op->error = op->kind->start(op);
     replay->running = !op->error || lad_pending_request(&op->posts);
@@ -107,13 +112,26 @@ lad_err lad_execute(lad_plan *plan, const lad_plan_opts *opts) {
     return progress(plan, true, __func__);
 }
 
-lad_err lad_plan_wait(lad_plan *plan) { return progress(plan, true, "lad_wait"); }
+static void warn_if_never_started(const lad_plan *plan, const char *site, const char *call) {
+    if ((!plan || !plan->state || !plan->state->replay || !plan->state->replay->has_run) && lad_warns())
+        lad_warn(site, call, -1, "the plan was never started, so this does nothing: call lad_start first");
+}
 
-lad_err lad_plan_test(lad_plan *plan, bool *done) {
+lad_err lad_plan_wait_(lad_plan *plan, const char *site) {
+    warn_if_never_started(plan, site, "lad_wait");
+    return progress(plan, true, "lad_wait");
+}
+
+lad_err lad_plan_test_(lad_plan *plan, bool *done, const char *site) {
+    warn_if_never_started(plan, site, "lad_test");
     const lad_err err = progress(plan, false, "lad_test");
-    if (done) *done = !lad_is_running(plan);
+    lad_tell_done(done, !lad_is_running(plan), site);
     return err;
 }
+
+lad_err lad_plan_wait(lad_plan *plan) { return lad_plan_wait_(plan, NULL); }
+
+lad_err lad_plan_test(lad_plan *plan, bool *done) { return lad_plan_test_(plan, done, NULL); }
 
 lad_err lad_plan_free(lad_plan *plan) {
     if (!plan || !plan->state) return LAD_OK;

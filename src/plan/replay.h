@@ -7,7 +7,7 @@
 
 typedef struct lad_replay {
     lad_schedule schedule; ///< the operation's site is that of the present round's start
-    bool running;
+    bool running, has_run;
     int tag; ///< of its sends, or 0
     lad_checks checks;
     lad_arena memory; ///< the operation's own arena lasts only for a round

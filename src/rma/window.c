@@ -113,7 +113,7 @@ static lad_err attach(lad_posts *posts, const window_call *c, const lad_data *da
     for (int i = 0; i < w->size; i++)
         LAD_REQUIRE(w->ranks[i].layout == mine->layout, LAD_ERR_TYPE, "%s holds %s, but rank %d has another type",
                     LAD_NAME(data), lad_element_name(data), i);
-    if (!c->adopts) LAD_TRY_MPI(MPI_Win_create(data->base, bytes_of(data), 1, MPI_INFO_NULL, posts->comm, c->win));
+    if (!c->adopts) LAD_TRY(lad_remote_expose(posts->comm, posts->size, data->base, bytes_of(data), c->win));
 
     const void *base = NULL;
     int found;

@@ -1,6 +1,7 @@
-/* The checked transport: a payload travels behind a record of what it is. It is received whole into a temporary, and
+/* The checked transport: a payload travels with a record of what it is. It is received whole into a temporary, and
  * the record is read before the buffer is touched. No step blocks, so that the watchdog can see every wait. */
 #include "bridge/bounded.h"
+#include "check/tally.h"
 #include "transport/arrival.h"
 #include "transport/message.h"
 
@@ -23,7 +24,11 @@ static lad_err prepare_send(lad_transfer *t) {
 }
 
 static lad_err start_send(lad_transfer *t) {
-    LAD_TRY(lad_check_record_write(t->wire.address, t->payload->portions->data));
+    const lad_data *data = t->payload->portions->data;
+    lad_label label;
+    lad_label_make(&label, data->arg.site, data);
+    LAD_TRY(lad_check_record_write(t->wire.address, data, &label));
+    LAD_TRY(lad_tally_sent(&label, data->arg.site, t->posts->comm, t->posts->rank, t->peer));
     return lad_post_send(t);
 }
 
@@ -70,8 +75,9 @@ static lad_err mismatch(const lad_transfer *t, const lad_check_record *record) {
 static lad_err open_message(lad_transfer *t, char *message) {
     lad_check_record record;
     const bool has_record = lad_check_record_read(message, t->arrival.size, &record);
-    lad_payload_stage_at(t->payload, has_record ? message + sizeof record : message, false);
+    lad_payload_stage_at(t->payload, message, false);
     if (!has_record) return lad_accept_arrival(t, false);
+    LAD_TRY(lad_tally_opened(&record.label));
     t->arrival.size = (size_t)record.size;
     if (!lad_check_record_suits(&record, t->output)) return mismatch(t, &record);
     const lad_err err = lad_accept_arrival(t, true);

@@ -2,6 +2,7 @@
 #include "transport/message.h"
 
 #include "bridge/bounded.h"
+#include "bridge/route.h"
 #include "transport/arrival.h"
 #include "view/fit.h"
 
@@ -19,8 +20,12 @@ static lad_err prepare_wire(lad_transfer *t, bool by_datatype) {
 
 static lad_err prepare_send(lad_transfer *t) {
     const lad_data *data = t->payload->portions->data;
-    const bool may_lie = !(t->flags & (LAD_FORCE_COPY | LAD_REPEATED));
-    return prepare_wire(t, may_lie && (lad_prefers_datatype(data) || lad_must_send_datatype(data)));
+    if (t->flags & LAD_REPEATED) return prepare_wire(t, false);
+    const bool copy = t->flags & LAD_FORCE_COPY;
+    if (!LAD_ON_MPICH || !lad_must_send_datatype(data)) return prepare_wire(t, !copy && lad_prefers_datatype(data));
+    t->by_datatype = true;
+    LAD_TRY(lad_wire_with_gaps(t->posts->arena, data, copy, &t->wire));
+    return t->wire.type == MPI_DATATYPE_NULL ? prepare_wire(t, false) : LAD_OK;
 }
 
 lad_err lad_post_send(lad_transfer *t) {

@@ -1,6 +1,8 @@
 /* The run-time constructors. */
 #include "type/construct.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 
 enum { MOST_SUBARRAY_AXES = 32 };
@@ -23,7 +25,7 @@ lad_err lad_type_make(const char *name, const lad_piece *pieces, size_t n, const
 /// The checks that every constructor starts with. A failure leaves *out alone.
 static lad_err begin(ptrdiff_t count, const lad_type *old, lad_node **node, const lad_type **out) {
     LAD_REQUIRE(out, LAD_ERR_ARG, "there is nowhere to put the new type");
-    LAD_REQUIRE(count >= 0, LAD_ERR_ARG, "a count of %td is negative", count);
+    LAD_REQUIRE(count >= 0, LAD_ERR_ARG, "%s", lad_bad_count("count", count).text);
     return lad_node_of(old, node);
 }
 
@@ -45,7 +47,7 @@ static lad_err make_vector(bool in_bytes, ptrdiff_t count, ptrdiff_t length, ptr
                            const lad_type **out) {
     lad_node *child, *block;
     LAD_TRY(begin(count, old, &child, out));
-    LAD_REQUIRE(length >= 0, LAD_ERR_ARG, "a block length of %td is negative", length);
+    LAD_REQUIRE(length >= 0, LAD_ERR_ARG, "%s", lad_bad_count("block length", length).text);
     if (!in_bytes) LAD_TRY(to_bytes(stride, lad_extent(child), &stride));
     const lad_piece run = lad_run_of(child, 0, (size_t)length);
     LAD_TRY(lad_node_make("block", &run, 1, &block));

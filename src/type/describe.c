@@ -1,5 +1,5 @@
-/* From LAD_STRUCT's description to a node, and from a struct's node to one with only some of its fields. */
-#include "base/text.h"
+/* From LAD_STRUCT's description to a node. */
+#include "base/warning.h"
 #include "type/node.h"
 
 #include <stdlib.h>
@@ -37,9 +37,8 @@ static lad_err set_fields(lad_node *node, const lad_field *fields, size_t n) {
     return LAD_OK;
 }
 
-/// A node with the size and alignment of a C type, and these of its fields; with none, all its bytes.
-static lad_err make_struct(const char *name, size_t size, size_t align, const lad_field *fields, size_t n,
-                           lad_node **out) {
+lad_err lad_node_struct(const char *name, size_t size, size_t align, const lad_field *fields, size_t n,
+                        lad_node **out) {
     lad_piece pieces[LAD_MOST_FIELDS] = {lad_run_of(&lad_leaves[LAD_BYTE], 0, size)};
     for (size_t i = 0; i < n; i++) LAD_TRY(field_piece(&fields[i], &pieces[i]));
     lad_node *node;
@@ -57,6 +56,20 @@ static lad_err make_struct(const char *name, size_t size, size_t align, const la
     return err;
 }
 
+void lad_check_padding_(uintptr_t sample, size_t size, const lad_field *fields, size_t n, const char *name,
+                        const char *site) {
+    if (!lad_warns()) return;
+    for (size_t at = 0; at < size; at++) {
+        size_t i = 0;
+        while (i < n && at - fields[i].offset >= fields[i].size) i++;
+        if (i == n && *lad_address(NULL, (ptrdiff_t)(sample + at)))
+            lad_warn(
+                site, "LAD_STRUCT", -1,
+                "%s has a field at byte %zu that is missing, and is never sent: list it, or leave it out with LAD_SKIP",
+                name, at);
+    }
+}
+
 lad_err lad_node_describe(const lad_type *type, lad_node **out) {
     LAD_REQUIRE(type->nfields >= 0 && type->nfields <= LAD_MOST_FIELDS, LAD_ERR_LIMIT,
                 "%s has %d fields; the limit is %d", type->name, type->nfields, LAD_MOST_FIELDS);
@@ -65,7 +78,7 @@ lad_err lad_node_describe(const lad_type *type, lad_node **out) {
     LAD_GOT(fields);
     if (n) type->fields(fields);
     lad_node *node;
-    const lad_err err = make_struct(type->name, type->size, type->align, fields, n, &node);
+    const lad_err err = lad_node_struct(type->name, type->size, type->align, fields, n, &node);
     free(fields);
     LAD_TRY(err);
 
@@ -94,73 +107,4 @@ lad_err lad_node_rename(lad_node *node, const char *name) {
 lad_err lad_node_copy_label(lad_node *node, const lad_node *from) {
     LAD_TRY(lad_node_rename(node, from->name));
     return set_fields(node, from->fields, from->nfields);
-}
-
-typedef struct {
-    lad_cache_entry cached;
-    lad_node *node;
-    char names[];
-} selection;
-
-static void destroy_selection(lad_cache_entry *cached) {
-    lad_node_release(((selection *)cached)->node);
-    free(cached);
-}
-
-static const lad_field *find_field(const lad_field *fields, size_t n, const char *name, size_t length) {
-    for (size_t i = 0; i < n; i++)
-        if (strncmp(fields[i].name, name, length) == 0 && !fields[i].name[length]) return &fields[i];
-    return NULL;
-}
-
-static lad_err choose_fields(const lad_node *node, const char *names, lad_field *chosen, size_t *n) {
-    static const char separators[] = ", \t";
-    *n = 0;
-    for (const char *s = names + strspn(names, separators); *s; s += strspn(s, separators)) {
-        const size_t length = strcspn(s, separators);
-        const lad_field *field = find_field(node->fields, node->nfields, s, length);
-        LAD_REQUIRE(field, LAD_ERR_TYPE, "%s has no field '%.*s'", node->name, (int)length, s);
-        LAD_REQUIRE(field->kind != LAD_FIELD_SKIP, LAD_ERR_TYPE, "%s.%s is left out by LAD_SKIP", node->name,
-                    field->name);
-        LAD_REQUIRE(!find_field(chosen, *n, s, length), LAD_ERR_ARG, "field '%s' is named twice", field->name);
-        chosen[(*n)++] = *field;
-        s += length;
-    }
-    LAD_REQUIRE(*n, LAD_ERR_ARG, "no field is named");
-    return LAD_OK;
-}
-
-static lad_err make_selection(const lad_node *node, const char *names, selection *made) {
-    lad_field *chosen = lad_allocate(node->nfields, sizeof *chosen);
-    LAD_GOT(chosen);
-    size_t n;
-    lad_err err = choose_fields(node, names, chosen, &n);
-    if (!err)
-        err = make_struct(lad_phrase_of("%s{%s}", node->name, names).text, 0, node->align, chosen, n, &made->node);
-    free(chosen);
-    LAD_TRY(err);
-    made->node->bounds = node->bounds;
-    made->node->marked = node->marked;
-    return LAD_OK;
-}
-
-lad_err lad_node_select(lad_node *node, const char *names, lad_node **out) {
-    for (const lad_cache_entry *cached = lad_node_cached(node, LAD_CACHED_FIELDS); cached; cached = cached->next) {
-        const selection *known = (const selection *)cached;
-        *out = known->node;
-        if (strcmp(known->names, names) == 0) return LAD_OK;
-    }
-    const size_t size = strlen(names) + 1;
-    selection *made = lad_allocate(1, sizeof *made + size);
-    LAD_GOT(made);
-    const lad_err err = make_selection(node, names, made);
-    if (err) {
-        free(made);
-        return err;
-    }
-    memcpy(made->names, names, size);
-    made->cached.destroy = destroy_selection;
-    lad_node_cache(node, LAD_CACHED_FIELDS, &made->cached);
-    *out = made->node;
-    return LAD_OK;
 }

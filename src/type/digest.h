@@ -46,6 +46,10 @@ typedef struct {
     uint64_t types[2], power[2];
 } lad_pattern_digest;
 
+static inline lad_pattern_digest lad_digest_pattern(const lad_digest *d) {
+    return (lad_pattern_digest){{d->lane[0].types, d->lane[1].types}, {d->lane[0].power, d->lane[1].power}};
+}
+
 bool lad_same_pattern(const lad_pattern_digest *a, const lad_pattern_digest *b);
 
 static inline bool lad_same_map(const lad_digest *a, const lad_digest *b) {

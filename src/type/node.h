@@ -83,6 +83,12 @@ lad_err lad_node_temporary(lad_arena *arena, const char *name, const lad_piece *
 /// Whether both have the same type map and the same bounds.
 bool lad_node_equal(const lad_node *a, const lad_node *b);
 
+/// The smallest type inside a node with data that it is a whole number of.
+lad_node *lad_smallest_unit(lad_node *node);
+
+/// A type that both are made of, whatever their layouts; or NULL. It is borrowed from one of them.
+lad_node *lad_common_unit(lad_node *a, lad_node *b);
+
 lad_node *lad_node_retain(lad_node *node);
 void lad_node_release(lad_node *node);
 
@@ -96,6 +102,9 @@ static inline lad_cache_entry *lad_node_cached(lad_node *node, lad_cache_kind ki
 /// Adds to the cache. Threads that race may add equivalent ones; all stay valid.
 void lad_node_cache(lad_node *node, lad_cache_kind kind, lad_cache_entry *cached);
 
+/// A node with the size and alignment of a C type, and these of its fields; with none, all its bytes.
+lad_err lad_node_struct(const char *name, size_t size, size_t align, const lad_field *fields, size_t n, lad_node **out);
+
 lad_err lad_node_describe(const lad_type *type, lad_node **out);
 
 /// The node of a type, borrowed. A LAD_STRUCT's is built on first use, and kept.
@@ -105,7 +114,7 @@ static inline lad_err lad_node_of(const lad_type *type, lad_node **out) {
     return *out ? LAD_OK : lad_node_describe(type, out);
 }
 
-/// The node, borrowed from `node`, that has only the named fields: "pos, id".
+/// The node, borrowed from `node`, that has only the named fields: "pos, id, box.low[2]".
 lad_err lad_node_select(lad_node *node, const char *names, lad_node **out);
 
 /// Gives a new node the name and the fields of another.
@@ -128,5 +137,8 @@ lad_err lad_node_visit(const lad_node *node, size_t count, lad_leaf_visitor *vis
 
 /// The basic type of element `index`, and its offset.
 lad_basic lad_node_locate(const lad_node *node, size_t index, ptrdiff_t *offset);
+
+/// Writes the offsets of all its basic elements, counted from `base`. Returns the end of what it wrote.
+ptrdiff_t *lad_node_offsets(const lad_node *node, ptrdiff_t base, ptrdiff_t *out);
 
 #endif

@@ -1,5 +1,8 @@
 #include "view/blocks.h"
 
+#include "base/settings.h"
+#include "base/warning.h"
+
 #include <stdlib.h>
 
 lad_err lad_blocks_line_up(lad_blocks *blocks) {
@@ -26,8 +29,8 @@ lad_err lad_blocks_split(lad_blocks *blocks, const lad_data *data) {
     return LAD_OK;
 }
 
-/// Reads counts or displacements as bytes.
-static lad_err read_list(lad_ints list, const char *what, size_t n, const lad_data *data, size_t *bytes) {
+/// Reads counts or displacements of `item` bytes each, as bytes.
+static lad_err read_list(lad_ints list, const char *what, size_t n, const lad_data *data, size_t item, size_t *bytes) {
     lad_ints_settle(&list);
     LAD_REQUIRE(list.count == n, LAD_ERR_SIZE, "%s has %zu %ss, but the call needs %zu", LAD_NAME(data), list.count,
                 what, n);
@@ -35,10 +38,15 @@ static lad_err read_list(lad_ints list, const char *what, size_t n, const lad_da
         ptrdiff_t value;
         bool overflow = !lad_ints_get(&list, i, &value);
         LAD_REQUIRE(overflow || value >= 0, LAD_ERR_ARG, "%s: %s number %zu is %td", LAD_NAME(data), what, i, value);
-        bytes[i] = lad_size_mul((size_t)value, data->item, &overflow);
+        bytes[i] = lad_size_mul((size_t)value, item, &overflow);
         LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "%s: %s number %zu overflows", LAD_NAME(data), what, i);
     }
     return LAD_OK;
+}
+
+static lad_err read_counts(lad_blocks *blocks, const lad_buf *b, const lad_data *data, size_t item) {
+    LAD_TRY(read_list(b->counts, "count", blocks->n, data, item, blocks->size));
+    return lad_blocks_line_up(blocks);
 }
 
 static lad_err read_buckets(lad_blocks *blocks, const lad_data *data) {
@@ -48,13 +56,28 @@ static lad_err read_buckets(lad_blocks *blocks, const lad_data *data) {
     return lad_blocks_line_up(blocks);
 }
 
+/// lad_pick and lad_shuffle count rows, and lad_parts counts elements.
+static void warn_of_rows(const lad_blocks *blocks, const lad_data *data) {
+    const size_t rows = data->ndim > 1 ? data->dim[0].n : 0;
+    if (rows && rows < data->count && blocks->total == rows * data->item)
+        lad_warn(data->arg.site, NULL, -1,
+                 "the counts of %s add up to its %zu rows, but they count elements, of which a row has %zu",
+                 LAD_NAME(data), rows, data->count / rows);
+}
+
 lad_err lad_blocks_read(lad_blocks *blocks, const lad_buf *b, const lad_data *data) {
     if (b->flags & LAD_BUF_BUCKETS_) return read_buckets(blocks, data);
-    LAD_TRY(read_list(b->counts, "count", blocks->n, data, blocks->size));
-    LAD_TRY(lad_blocks_line_up(blocks));
+    size_t item = data->item;
+    LAD_TRY(read_counts(blocks, b, data, item));
+    // Members that differ count in their smallest unit, and such counts must still hold where they happen to be alike.
+    if (data->is_list && data->element && data->size && blocks->total > data->size) {
+        const size_t unit = lad_smallest_unit(data->element)->size;
+        if (blocks->total / item * unit == data->size) LAD_TRY(read_counts(blocks, b, data, item = unit));
+    }
+    if (lad_settings.check) warn_of_rows(blocks, data);
     if (!(b->flags & LAD_BUF_DISPLS_)) return LAD_OK;
 
-    LAD_TRY(read_list(b->displs, "displacement", blocks->n, data, blocks->offset));
+    LAD_TRY(read_list(b->displs, "displacement", blocks->n, data, item, blocks->offset));
     bool overflow = false;
     blocks->end = 0;
     for (size_t i = 0; i < blocks->n; i++)

@@ -50,7 +50,7 @@ static bool fill_strides(lad_buf *b) {
     size_t count = 1;
     for (int k = b->ndim; k-- > 0;) {
         const ptrdiff_t n = (ptrdiff_t)b->shape[k];
-        if (n < 0) return spoil(b, lad_bad_buf(LAD_ERR_ARG, "a length of %td is negative", n));
+        if (n < 0) return spoil(b, lad_bad_buf(LAD_ERR_ARG, "%s", lad_bad_count("length", n).text));
         b->strides[k] = stride;
         stride = lad_offset_mul(stride, n, &overflow);
         count = lad_size_mul(count, (size_t)n, &overflow);
@@ -122,7 +122,7 @@ lad_buf lad_none(void) { return lad_bytes(NULL, 0); }
 lad_buf lad_in_place(void) { return (lad_buf){.flags = LAD_BUF_IN_PLACE_}; }
 
 static lad_buf list_of(const void *members, ptrdiff_t n, const lad_type *type, uint32_t flags) {
-    if (n < 0) return lad_bad_buf(LAD_ERR_ARG, "a length of %td is negative", n);
+    if (n < 0) return lad_bad_buf(LAD_ERR_ARG, "%s", lad_bad_count("length", n).text);
     if (n && !members) return lad_bad_buf(LAD_ERR_BUFFER, "it has %td members at NULL", n);
     return span_of(members, n, type, flags);
 }

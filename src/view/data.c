@@ -1,5 +1,6 @@
 #include "view/data.h"
 
+#include "base/warning.h"
 #include "view/overlap.h"
 
 #include <string.h>
@@ -68,18 +69,44 @@ void lad_data_move(lad_data *data, ptrdiff_t distance) {
     for (size_t i = 0; data->is_list && i < data->nmembers; i++) lad_data_move(&data->members[i], distance);
 }
 
-lad_err lad_check_indices(const lad_data *data) {
-    for (size_t i = 0; data->is_list && i < data->nmembers; i++) LAD_TRY(lad_check_indices(&data->members[i]));
-    if (data->picked == LAD_NO_AXIS || data->pick.on_device) return LAD_OK;
-    const size_t bad = lad_ints_find_outside(&data->pick, data->rows);
-    if (bad == data->pick.count) return LAD_OK;
+/// Indices `first` to `end` - 1.
+static lad_err check_some_indices(const lad_data *data, size_t first, size_t end) {
+    lad_ints some = data->pick;
+    some.data = lad_address(some.data, (ptrdiff_t)first * some.stride);
+    some.count = end - first;
+    const size_t bad = first + lad_ints_find_outside(&some, data->rows);
+    if (bad == end) return LAD_OK;
     ptrdiff_t index;
     LAD_REQUIRE(lad_ints_get(&data->pick, bad, &index), LAD_ERR_INDEX, "index number %zu is too large", bad);
     return LAD_FAIL(LAD_ERR_INDEX, "index number %zu is %td, but there are %zu rows", bad, index, data->rows);
 }
 
+static bool has_host_list(const lad_data *data) { return data->picked != LAD_NO_AXIS && !data->pick.on_device; }
+
+lad_err lad_check_indices(const lad_data *data) {
+    for (size_t i = 0; data->is_list && i < data->nmembers; i++) LAD_TRY(lad_check_indices(&data->members[i]));
+    return has_host_list(data) ? check_some_indices(data, 0, data->pick.count) : LAD_OK;
+}
+
+lad_err lad_check_indices_in(const lad_data *data, size_t offset, size_t size) {
+    enum { FEW = 8 }; // that the engine turns into offsets all at once
+    for (const lad_data *member = data->is_list ? data->members : NULL; member && size; member++) {
+        const size_t skip = lad_min_size(offset, member->size), take = lad_min_size(size, member->size - skip);
+        LAD_TRY(lad_check_indices_in(member, skip, take));
+        offset -= skip;
+        size -= take;
+    }
+    if (!size || !has_host_list(data)) return LAD_OK;
+    size_t row = data->item;
+    for (int k = data->picked + 1; k < data->ndim; k++) row *= data->dim[k].n;
+    const size_t n = data->pick.count, first = offset / row % n, rows = (offset % row + size - 1) / row + 1;
+    if (rows >= n || n <= FEW) return check_some_indices(data, 0, n);
+    LAD_TRY(check_some_indices(data, first, lad_min_size(first + rows, n)));
+    return first + rows > n ? check_some_indices(data, 0, first + rows - n) : LAD_OK;
+}
+
 /// For a device view, only its memory space can tell where the indices are, so they are checked later.
-static lad_err open_pick(lad_data *data, const lad_buf *b, bool on_device) {
+static lad_err open_pick(lad_data *data, const lad_buf *b, unsigned use, bool on_device) {
     data->picked = b->pick_axis;
     data->pick = b->pick;
     lad_ints_settle(&data->pick);
@@ -87,7 +114,7 @@ static lad_err open_pick(lad_data *data, const lad_buf *b, bool on_device) {
     data->dim[data->picked].n = data->pick.count;
     data->vec = NULL;
     LAD_REQUIRE(on_device || !data->pick.on_device, LAD_ERR_BUFFER, "its indices are on a device, but it is not");
-    return on_device ? LAD_OK : lad_check_indices(data);
+    return on_device || use & LAD_IN_PART ? LAD_OK : lad_check_indices(data);
 }
 
 /// What a join hands down to its members.
@@ -110,6 +137,10 @@ static lad_err open_element(lad_data *data, const lad_type *type, const context 
     return LAD_OK;
 }
 
+static inline bool ends_array(const lad_buf *b, size_t count) {
+    return b->hints & LAD_HINT_WHOLE_ || (!(b->flags & LAD_BUF_STRIDED_) && b->beyond == count + 1);
+}
+
 /// Opens one number, or a span or a vector of them, without settling a copy. It leaves all faults to open_any.
 static inline bool open_numbers(lad_data *data, const lad_buf *b, unsigned use) {
     const uint32_t allowed = use & LAD_WRITE ? LAD_BUF_VEC_ : LAD_BUF_VEC_ | LAD_BUF_CONST_;
@@ -119,6 +150,7 @@ static inline bool open_numbers(lad_data *data, const lad_buf *b, unsigned use) 
     if (vec ? count && !vec->data : b->ndim > 1 || lad_exceeds_allocation(b, count)) return false;
     data->vec = vec;
     data->origin = vec ? vec->data : b->data;
+    data->ends_array = ends_array(b, count);
     if (!set_numbers(data, vec ? vec->data : b->data, count, &lad_leaves[b->type->basic])) return false;
     if (!vec) data->ndim = b->ndim;
     return true;
@@ -145,8 +177,12 @@ static lad_err open_view(lad_data *data, const lad_buf *given, const context *c)
     data->origin = b->origin;
     data->ndim = b->ndim;
     for (int k = 0; k < b->ndim; k++) data->dim[k] = (lad_dim){b->shape[k], b->strides[k]};
-    if (b->flags & LAD_BUF_PICK_) LAD_TRY(open_pick(data, b, c->device));
+    if (b->flags & LAD_BUF_PICK_) LAD_TRY(open_pick(data, b, c->use, c->device));
     LAD_TRY(measure(data));
+    data->ends_array = ends_array(given, data->count);
+    if (b->hints & LAD_HINT_MISREAD_)
+        lad_warn(data->arg.site, NULL, -1, "%s reads as %s memory that holds %s", LAD_NAME(data), b->type->name,
+                 lad_basics[b->hints & LAD_HINT_MISREAD_].type->name);
     if (c->device && data->size) {
         data->on_device = true;
         data->dense = false;
@@ -166,7 +202,7 @@ static lad_err add_member(lad_data *join, const lad_data *member, bool first) {
         join->basic = member->basic;
         join->reach = member->reach;
     } else if (member->size) {
-        if (!join->element || !member->element || !lad_node_equal(join->element, member->element)) join->element = NULL;
+        join->element = join->element && member->element ? lad_common_unit(join->element, member->element) : NULL;
         if (join->basic != member->basic) join->basic = LAD_MIXED;
         join->reach = lad_interval_hull(join->reach, member->reach);
     }

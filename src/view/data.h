@@ -20,7 +20,7 @@ typedef struct lad_data {
     lad_arg arg;
     char *base;
     const char *origin; ///< the address that the view was made from
-    lad_node *element;  ///< NULL for a join of different types, which counts as one element
+    lad_node *element;  ///< a join's tells no layout; it is NULL if the members have none in common, and count as one
     size_t count;       ///< elements
     size_t item, size;  ///< packed bytes of one element, and of all
     lad_basic basic;    ///< the one basic type of all the data, or LAD_MIXED
@@ -29,6 +29,7 @@ typedef struct lad_data {
     bool on_device;     ///< some of it is; never if it is empty
     bool is_list;       ///< a join or buckets: the data is in `members`, and there are no axes
     bool is_value;
+    bool ends_array;  ///< what follows its memory is known to be another array
     int ndim, picked; ///< the picked axis has an element for each index in `pick`
     lad_ints pick;
     size_t rows;        ///< that the picked axis had before the pick
@@ -52,6 +53,7 @@ enum {
     LAD_WITH_PARTS = 2, ///< the caller reads the partition, if there is one
     LAD_REMOTE = 4,     ///< the buffer only describes places in another rank's window
     LAD_UNSTAGED = 8,   ///< the memory is used after the call, so it cannot be a lad_value
+    LAD_IN_PART = 16,   ///< the caller checks the indices that it uses, with lad_check_indices_in
 };
 
 /// The arena keeps the types alive, and holds a join's members. Errors name the argument.
@@ -69,6 +71,9 @@ static inline bool lad_has_device_list(const lad_data *data) {
 }
 /// Checks the indices of every pick that has them on the host.
 lad_err lad_check_indices(const lad_data *data);
+
+/// The same for the indices that some bytes of the packed form come from.
+lad_err lad_check_indices_in(const lad_data *data, size_t offset, size_t size);
 
 /// Whether the elements follow each other in memory, in order; they may have gaps inside.
 bool lad_data_is_array(const lad_data *data);

@@ -44,7 +44,7 @@ lad_signature lad_data_signature(const lad_data *data, size_t count) {
 
 lad_pattern_digest lad_data_pattern(const lad_data *data) {
     const lad_digest one = element_digest(data);
-    return (lad_pattern_digest){{one.lane[0].types, one.lane[1].types}, {one.lane[0].power, one.lane[1].power}};
+    return lad_digest_pattern(&one);
 }
 
 static bool is_untyped(const lad_data *data) { return !data->item || (!data->count && !data->vec); }

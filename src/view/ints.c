@@ -2,35 +2,48 @@
 
 #include "base/vec.h"
 
-static bool is_list(const lad_buf *b) {
-    const uint32_t unsuitable =
-        LAD_BUF_VALUE_ | LAD_BUF_FIELDS_ | LAD_BUF_PICK_ | LAD_BUF_COUNTS_ | LAD_BUF_OBJECT_ | LAD_BUF_LIST;
-    return !(b->flags & unsuitable) && b->ndim <= 1 && b->type && lad_is_integer((lad_basic)b->type->basic);
+/// Finds the one integer in b's elements. Returns LAD_OK and LAD_MIXED if there is none.
+static lad_err find_integer(const lad_buf *b, lad_basic *basic, ptrdiff_t *offset) {
+    const uint32_t unsuitable = LAD_BUF_VALUE_ | LAD_BUF_PICK_ | LAD_BUF_COUNTS_ | LAD_BUF_OBJECT_ | LAD_BUF_LIST;
+    *basic = LAD_MIXED;
+    if (b->flags & unsuitable || b->ndim > 1 || !b->type) return LAD_OK;
+    lad_node *node = &lad_leaves[b->type->basic];
+    if (b->flags & LAD_BUF_FIELDS_) {
+        LAD_TRY(lad_node_of(b->type, &node));
+        LAD_TRY(lad_node_select(node, b->fields, &node));
+    }
+    if (node->elements == 1 && lad_is_integer(node->basic)) *basic = lad_node_locate(node, 0, offset);
+    return LAD_OK;
+}
+
+static bool refuse(lad_buf *bad, lad_buf reason) {
+    *bad = reason;
+    return false;
 }
 
 bool lad_ints_of(lad_buf b, const char *what, lad_ints *out, lad_buf *bad) {
-    if (!lad_buf_is_bad(&b) && !is_list(&b)) {
-        *bad = lad_bad_buf(LAD_ERR_TYPE, "the %s must be integers in memory, along one axis", what);
-        return false;
+    lad_basic basic = LAD_MIXED;
+    ptrdiff_t offset = 0;
+    if (!lad_buf_is_bad(&b)) {
+        const lad_err err = find_integer(&b, &basic, &offset);
+        if (err) return refuse(bad, lad_bad_buf(err, "in the %s, %s", what, lad_last_error()->message));
+        if (!basic)
+            return refuse(bad, lad_bad_buf(LAD_ERR_TYPE, "the %s must be integers in memory, along one axis", what));
     }
-    if (b.flags & LAD_BUF_DEVICE_) {
-        *bad = lad_bad_buf(LAD_ERR_BUFFER, "the %s cannot be on a device", what);
-        return false;
-    }
+    if (b.flags & LAD_BUF_DEVICE_)
+        return refuse(bad, lad_bad_buf(LAD_ERR_BUFFER, "the %s cannot be on a device", what));
     const bool vec = b.flags & LAD_BUF_VEC_ && b.data;
-    if (!vec && !lad_buf_settle(&b, what)) {
-        *bad = lad_bad_buf(b.error.code, "in the %s, %s", what, b.error.text);
-        return false;
-    }
+    if (!vec && !lad_buf_settle(&b, what))
+        return refuse(bad, lad_bad_buf(b.error.code, "in the %s, %s", what, b.error.text));
     const ptrdiff_t stride = b.ndim && b.shape[0] > 1 ? b.strides[0] : (ptrdiff_t)b.type->size;
-    if (lad_magnitude(stride) > INT32_MAX) {
-        *bad = lad_bad_buf(LAD_ERR_LIMIT, "the %s lie 2 GiB or more apart", what);
-        return false;
-    }
-    *out = (lad_ints){.data = b.data,
-                      .count = b.ndim ? b.shape[0] : 1,
+    if (lad_magnitude(stride) > INT32_MAX)
+        return refuse(bad, lad_bad_buf(LAD_ERR_LIMIT, "the %s lie 2 GiB or more apart", what));
+    *out = (lad_ints){.data = vec ? b.data : lad_address(b.data, offset),
+                      .count = vec      ? (size_t)offset
+                               : b.ndim ? b.shape[0]
+                                        : 1,
                       .stride = (int32_t)stride,
-                      .basic = (uint8_t)b.type->basic,
+                      .basic = (uint8_t)basic,
                       .vec = vec};
     return true;
 }
@@ -38,7 +51,7 @@ bool lad_ints_of(lad_buf b, const char *what, lad_ints *out, lad_buf *bad) {
 void lad_ints_settle(lad_ints *list) {
     if (!list->vec) return;
     const lad_any_vec *vec = list->data;
-    list->data = vec->data;
+    list->data = lad_address(vec->data, (ptrdiff_t)list->count);
     list->count = vec->len;
     list->vec = false;
 }

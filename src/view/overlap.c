@@ -181,7 +181,7 @@ lad_err lad_shield_indices(lad_data *data, const lad_data *out, lad_arena *arena
 }
 
 lad_err lad_check_apart(const lad_data *in, const lad_data *out) {
-    const bool shared = out->vec ? lad_may_disturb(in, out) : lad_overlap(in, out);
-    LAD_REQUIRE(!shared, LAD_ERR_OVERLAP, "the input %s overlaps the output %s", LAD_NAME(in), LAD_NAME(out));
+    LAD_REQUIRE(out->vec || !lad_overlap(in, out), LAD_ERR_OVERLAP, "the input %s overlaps the output %s", LAD_NAME(in),
+                LAD_NAME(out));
     return LAD_OK;
 }

@@ -21,7 +21,12 @@ bool lad_may_disturb(const lad_data *in, const lad_data *out);
 /// Copies those index lists of `data` that resizing or writing `out` could change, after they were checked.
 lad_err lad_shield_indices(lad_data *data, const lad_data *out, lad_arena *arena);
 
-/// Refuses an input that shares bytes with the output, or lies in a vector that the output may move.
+/// Whether the input lies in a vector that is the output. That is legal, and it is packed before the vector changes.
+static inline bool lad_lies_in_vector(const lad_data *in, const lad_data *out) {
+    return out->vec && lad_may_disturb(in, out);
+}
+
+/// Refuses an input that shares bytes with an output that is no vector.
 lad_err lad_check_apart(const lad_data *in, const lad_data *out);
 
 #endif

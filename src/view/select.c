@@ -1,5 +1,6 @@
 /* The forms that choose among a buffer's data, divide it, say where it is, or lay another type over it. */
 #include "base/options.h"
+#include "base/warning.h"
 #include "view/buf.h"
 #include "view/ints.h"
 
@@ -69,6 +70,34 @@ static ptrdiff_t room_of(const lad_buf *b) {
     return dense ? room : -1;
 }
 
+/// A bit for each basic type, with one for all that differ only in name, and a complex number as its parts.
+static uint32_t numbers_in(const lad_node *node) {
+    uint32_t numbers = 0;
+    for (uint32_t left = node->basics; left; left &= left - 1) {
+        const lad_basic_facts *facts = &lad_basics[__builtin_ctz(left)];
+        const bool is_complex = facts->family == LAD_COMPLEX;
+        numbers |= 1U << lad_basic_with(is_complex ? LAD_REAL : facts->family, facts->size / (is_complex ? 2 : 1));
+    }
+    return numbers;
+}
+
+/// Memory of bytes or characters may hold anything, and anything may be read as such. With `all_known` false, the
+/// memory's type is only that of its first element, such as a struct's first field.
+static uint8_t misreading(const lad_type *type, const lad_type *memory, bool all_known) {
+    const uint32_t bytes = 1U << LAD_BYTE | 1U << LAD_CHAR | 1U << LAD_SCHAR | 1U << LAD_UCHAR;
+    lad_node *laid, *there;
+    if (!type || !memory || !lad_warns() || lad_node_of(type, &laid) || lad_node_of(memory, &there)) return LAD_MIXED;
+    const uint32_t read = numbers_in(laid) & ~bytes, held = numbers_in(there);
+    const bool differs = all_known ? read & ~held : read && !(read & held);
+    return (uint8_t)(differs && held && !(held & bytes && there->basic) ? __builtin_ctz(there->basics) : LAD_MIXED);
+}
+
+lad_buf lad_raw_over_(const void *p, ptrdiff_t count, const lad_type *type, const lad_type *memory) {
+    lad_buf b = lad_raw(p, count, type);
+    b.hints = type == memory ? 0 : misreading(type, memory, false);
+    return b;
+}
+
 lad_buf lad_typed(lad_buf b, ptrdiff_t count, const lad_type *type) {
     if (!lad_buf_settle(&b, "lad_typed")) return b;
     const ptrdiff_t room = room_of(&b);
@@ -80,6 +109,7 @@ lad_buf lad_typed(lad_buf b, ptrdiff_t count, const lad_type *type) {
     typed.flags |= b.flags & (LAD_BUF_CONST_ | LAD_BUF_DEVICE_);
     if (b.flags & LAD_BUF_DEVICE_) typed.stream = b.stream;
     typed.origin = b.origin;
+    typed.hints = (b.hints & LAD_HINT_WHOLE_) | misreading(type, b.type, true);
     if (!count || !node->size) return typed;
 
     bool overflow = false;

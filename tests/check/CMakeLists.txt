@@ -1,11 +1,12 @@
 # A catalogue of wrong programs, each with the way it is caught. catalogue.h explains an entry, and main.c the arguments.
 
-lading_test_program(test-check lading main.c local.c messages.c legal.c buffers.c collectives.c leftovers.c)
+lading_test_program(test-check lading main.c local.c messages.c legal.c buffers.c collectives.c leftovers.c slips.c)
 lading_test_program(test-check-hangs lading main.c hangs.c clock.c)
 
 set(on LADING_CHECK=1 LADING_TIMEOUT=100)
-lading_mpi_test(check.off test-check RANKS 2 ARGS local legal ENV LADING_CHECK=0)
+lading_mpi_test(check.off test-check RANKS 2 ARGS local legal slips ENV LADING_CHECK=0)
 lading_mpi_test(check.messages test-check RANKS 2 ARGS local legal messages buffers ENV ${on})
+lading_mpi_test(check.slips test-check RANKS 1 ARGS slips ENV ${on})
 set(impatient LADING_CHECK=1 LADING_TIMEOUT=0.3)
 lading_mpi_test(check.hangs test-check-hangs RANKS 2 ENV ${impatient})
 lading_mpi_test(check.real-clock test-check RANKS 1 ARGS receive_from_oneself ENV ${impatient})
@@ -41,6 +42,18 @@ set(waiting "${line}: lad_recv on rank [01]: after 0.3 s, still waiting for tag 
 lading_fatal_test(check.fatal.hang test-check-hangs 2 "${waiting}.*${waiting}" ARGS both_receive_first mode=fatal
                   ENV ${impatient})
 set_tests_properties(check.fatal.hang.2 PROPERTIES RUN_SERIAL ON) # the first to speak gives the other a real second
+
+lading_test_program(test-check-half-ported lading half_ported.c)
+function(half_ported name wanted unwanted)
+  lading_mpi_test(check.half-ported.${name} test-check-half-ported RANKS 2 ARGS two_receivers ${ARGN} ENV ${on})
+  set_tests_properties(check.half-ported.${name}.2 PROPERTIES FAIL_REGULAR_EXPRESSION "FAILED;${unwanted}"
+                                                              PASS_REGULAR_EXPRESSION "${wanted}")
+endfunction()
+set(other_line "half_ported.c:[0-9]:")
+half_ported(roomy "half_ported.c:100: warning: 2 of this line's messages did not go to Lading" ${other_line})
+half_ported(exact "half_ported.c:100: warning: this send lacks .plain = true, if rank 1" ${other_line} room=10)
+half_ported(without-init "half_ported.c:100: a send on rank 0: warning: .*.plain = true" "100:.*100:" init=0)
+half_ported(mended "" warning plain=1 room=10)
 
 # Ranks 0 and 1 start with one value, and rank 2 with another.
 function(differing_setting name first second)

@@ -45,6 +45,9 @@ typedef struct {
     const char *message_on_last; ///< where that differs
 } program;
 
+/// Replaces the @ signs in such a message.
+void expand_pattern(const char *text, char *pattern, size_t room);
+
 /// Runs the program, and compares what it reports with its entry.
 void try_program(const program *p);
 

@@ -19,7 +19,9 @@ static const char *mode;
 
 static bool mode_is(const char *name) { return strcmp(mode, name) == 0; }
 
-static void fill_in(const char *text, FILE *out) {
+void expand_pattern(const char *text, char *pattern, size_t room) {
+    FILE *out = fmemopen(pattern, room, "w");
+    if (!CHECK(out != NULL)) return;
     for (; *text; text++) {
         if (*text != '@')
             fputc(*text, out);
@@ -28,16 +30,14 @@ static void fill_in(const char *text, FILE *out) {
         else
             fprintf(out, "%d", *text == 'R' ? rank : last);
     }
+    fclose(out);
 }
 
 static void judge(const program *p, lad_err err) {
     const bool fails = p->code && (p->who == rank || p->who == ALL_RANKS || (p->who == SOME_RANK && err));
     if (!check_code(err, fails ? p->code : LAD_OK, "", __FILE__, __LINE__, "the code") || !fails) return;
     char pattern[512] = "";
-    FILE *out = fmemopen(pattern, sizeof pattern, "w");
-    if (!CHECK(out != NULL)) return;
-    fill_in(rank == last && p->message_on_last ? p->message_on_last : p->message, out);
-    fclose(out);
+    expand_pattern(rank == last && p->message_on_last ? p->message_on_last : p->message, pattern, sizeof pattern);
     const char *message = lad_last_error()->message;
     check_that(fnmatch(pattern, message, 0) == 0, __FILE__, __LINE__, pattern, message);
 }

@@ -112,7 +112,6 @@ TEST(overlap) {
     REFUSED(lad_reduce_scatter(comm, out, lad_span(out, 2), LAD_SUM), LAD_ERR_OVERLAP, "overlaps");
     REFUSED(lad_alltoall(comm, out, out), LAD_ERR_OVERLAP, "overlaps");
     REFUSED(lad_allgather(comm, lad_span(out, 2), out), LAD_ERR_OVERLAP, "overlaps");
-    REFUSED(lad_allgatherv(comm, &vec, &vec), LAD_ERR_OVERLAP, "overlaps");
 }
 
 TEST(shuffle) {

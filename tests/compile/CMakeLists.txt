@@ -26,8 +26,9 @@ function(compile_test name compiler source)
   set_tests_properties(compile.${name} PROPERTIES LABELS compile TIMEOUT 300 ENVIRONMENT LC_ALL=C)
 endfunction()
 
+# With LAD_TRACE_MACROS_ GCC does not take Lading's headers for the system's, in which it would hide warnings.
 function(silent_test name compiler source)
-  compile_test(${name} ${compiler} ${source} ${LADING_USER_WARNINGS} -Werror -S -o /dev/null ${ARGN})
+  compile_test(${name} ${compiler} ${source} ${LADING_USER_WARNINGS} -DLAD_TRACE_MACROS_ -Werror -S -o /dev/null ${ARGN})
 endfunction()
 
 # Each struct holds the one before it, so each description has to find another.
@@ -46,13 +47,12 @@ foreach(compiler ${compilers})
   foreach(refusal ${refusals})
     string(REGEX MATCH "^#ifdef ([A-Z_]+) +// (.*)" refusal "${refusal}")
     string(TOLOWER ${compiler}.${CMAKE_MATCH_1} name)
-    compile_test(${name} ${${compiler}} refused.c -std=c11 -fsyntax-only -D${CMAKE_MATCH_1})
-    # Only the error's own line counts: the notes below it quote the macros, with all their messages.
-    set_tests_properties(compile.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error: [^\n]*(${CMAKE_MATCH_2})")
+    compile_test(${name} "sh;refuses.sh;${CMAKE_MATCH_2};${${compiler}}" refused.c -std=c11 -fsyntax-only -D${CMAKE_MATCH_1})
   endforeach()
   silent_test(${compiler}.no_mistake ${${compiler}} refused.c -std=c11)
   silent_test(${compiler}.calls.O0 ${${compiler}} calls.c -std=c11 -O0)
   silent_test(${compiler}.calls.O2 ${${compiler}} calls.c -std=c11 -O2)
+  silent_test(${compiler}.openmp ${${compiler}} openmp.c -std=c11 -fopenmp)
   silent_test(${compiler}.many_structs ${${compiler}} ${CMAKE_CURRENT_BINARY_DIR}/many.c -std=c11 -O2)
 endforeach()
 

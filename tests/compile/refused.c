@@ -1,4 +1,5 @@
-/* Mistakes that must not compile. Each is switched on alone; its comment is a regular expression for the error. */
+/* Mistakes that must not compile. Each is switched on alone; its comment is a regular expression for the first error.
+ */
 #include <lading.h>
 
 typedef struct {
@@ -41,6 +42,13 @@ typedef struct {
     trio inner;
 } outer;
 LAD_STRUCT(outer, inner);
+#endif
+#ifdef FLEXIBLE_ARRAY // leave_a_flexible_array_member_out_of_LAD_STRUCT
+typedef struct {
+    int n;
+    double x[];
+} series;
+LAD_STRUCT(series, n, x);
 #endif
 #ifdef WRONG_OPERATION // by_value must be void by_value.point .left, const point .right.
 point by_value(point left, point right);
@@ -118,8 +126,50 @@ void mistakes(MPI_Comm comm, double *p, double parameter[4], double x) {
 #ifdef FLOAT_INDEX // invalid operands.*double
     lad_send(comm, lad_slice(a, x), 1);
 #endif
-#ifdef UNKNOWN_FIELD // no member named .z
-    lad_send(comm, lad_fields(points, x, z), 1);
+#ifdef MPI_OPERATION // write LAD_SUM for MPI_SUM, LAD_MAX for MPI_MAX
+    lad_allreduce(comm, &x, &x, MPI_MAX);
+#endif
+#ifdef MPI_OPERATION_IN_A_SCAN // this is an MPI_Op
+    MPI_Op op = MPI_SUM;
+    lad_scan(comm, &x, &x, op);
+#endif
+#ifdef MPI_OPERATION_IN_A_WINDOW // this is an MPI_Op
+    lad_accumulate(MPI_WIN_NULL, &x, 0, 0, MPI_REPLACE);
+#endif
+#ifdef STATUS_OF_MPI // lad_status .*MPI_Status
+    MPI_Status status;
+    lad_recv(comm, a, 0, .status = &status);
+#endif
+#ifdef PLAN_AS_A_GROUP // lad_group .*lad_plan
+    lad_plan plan = {0};
+    lad_send(comm, a, 0, .async = &plan);
+#endif
+#ifdef GROUP_AS_A_PLAN // lad_plan .*lad_group
+    lad_group group = {0};
+    lad_halo(comm, a, .plan = &group);
+#endif
+#ifdef IN_PLACE_OF_MPI // write LAD_IN_PLACE for MPI_IN_PLACE
+    lad_allreduce(comm, MPI_IN_PLACE, a, LAD_SUM);
+#endif
+#ifdef NULL_BUFFER // LAD_NONE for NULL
+    lad_gather(comm, a, NULL);
+#endif
+#ifdef SPAN_OF_VOID // is a void .: cast it, or write lad_bytes
+    lad_send(comm, lad_span((void *)p, 2), 1);
+#endif
+#ifdef UNDESCRIBED_VECTOR // describe_the_element_type_with_LAD_STRUCT
+    lad_vec(trio) trios = {0};
+    lad_push(&trios, (trio){0});
+    lad_send(comm, &trios, 1);
+#endif
+#ifdef DESCRIPTION_IN_A_FUNCTION // describe trio at file scope
+    LAD_STRUCT(trio, a, b, c);
+#endif
+#ifdef BARE_COMPOUND_LITERAL // put a compound literal in parentheses
+    lad_send(comm, (int[]){1, 2, 3}, 1);
+#endif
+#ifdef BARE_COMPOUND_LITERAL_AS_INPUT // put a compound literal in parentheses
+    lad_allreduce(comm, (double[]){1, 2, 3, 4}, a, LAD_SUM);
 #endif
 
     // The same arguments, used rightly.

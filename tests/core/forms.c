@@ -203,3 +203,80 @@ TEST(contiguous_views_are_recognised) {
     CHECK(buf_details(lad_fields(lad_span(cells[0], 1), x, y)).contiguous);
     CHECK(strcmp(lad_kernel_name(grid), "contiguous") == 0);
 }
+
+typedef struct {
+    char flag;
+    cell corners[2], centre;
+    int grid[2][3];
+} box;
+LAD_STRUCT(box, flag, corners, centre, grid);
+
+TEST(nested_fields) {
+    box boxes[2] = {{0, {{1, 2, 3}, {4, 5, 6}}, {7, 8, 9}, {{10, 11, 12}, {13, 14, 15}}}, {.centre.x = 80}};
+    CHECK_HOLDS(int, lad_fields(boxes, centre.x), 8, 80);
+    CHECK_HOLDS(int, lad_fields(&*boxes, corners[1].y, grid[1], grid[0][2]), 6, 13, 14, 15, 12);
+    const lad_buf all = lad_buf_of(boxes);
+    CHECK_OK(lad_copy(((int[]){-1, -2}), lad_fields(all, corners[0].x)));
+    CHECK(boxes[0].corners[0].x == -1 && boxes[1].corners[0].x == -2 && boxes[0].corners[0].y == 3);
+
+    lad_buf_details unused;
+    CHECK_FAILS(lad_buf_info(lad_fields(boxes, centre.z), &unused), LAD_ERR_TYPE, "cell has no field 'z'");
+    CHECK_FAILS(lad_buf_info(lad_fields(boxes, corners.x), &unused), LAD_ERR_TYPE, "'corners' is no struct");
+    CHECK_FAILS(lad_buf_info(lad_fields(boxes, centre[0]), &unused), LAD_ERR_TYPE, "'centre' is no array");
+    CHECK_FAILS(lad_buf_info(lad_fields(boxes, grid[2]), &unused), LAD_ERR_INDEX, "the array has 2 elements");
+    CHECK_FAILS(lad_buf_info(lad_fields(boxes, grid[i]), &unused), LAD_ERR_ARG, "must be written as a number");
+    CHECK_FAILS(lad_buf_info(lad_fields(boxes, centre, centre.y), &unused), LAD_ERR_ARG, "'centre.y' overlap");
+}
+
+TEST(indices_from_a_field) {
+    const int values[4] = {10, 11, 12, 13};
+    lad_vec(cell) v = {0};
+    const lad_buf picked = lad_pick(values, lad_fields(&v, y));
+    CHECK_OK(lad_push(&v, (cell){1, 0, 3}) || lad_push(&v, (cell){2, 0, 1}));
+    CHECK_HOLDS(int, picked, 13, 11);
+    CHECK_HOLDS(int, lad_pick(values, lad_fields(lad_span(v.data, 2), tag)), 11, 12);
+    lad_vec_free(&v);
+}
+
+TEST(what_a_join_counts_in) {
+    cell four[4] = {{0, 0, 0}};
+    int ints[3] = {0};
+    const lad_type *every_other = NULL;
+    CHECK_OK(lad_type_vector(2, 1, 2, lad_type_of(cell), &every_other));
+    const lad_buf numbers[] = {lad_fields(four, x, y), lad_buf_of(ints)},
+                  structs[] = {lad_typed(four, 1, every_other), lad_buf_of(four)}, mixed[] = {numbers[1], structs[1]};
+    CHECK(buf_details(lad_join(numbers, 2)).count == 11 && buf_details(lad_join(numbers, 2)).type == lad_type_of(int));
+    CHECK(buf_details(lad_join(structs, 2)).count == 6 && buf_details(lad_join(structs, 2)).type == lad_type_of(cell));
+    CHECK(buf_details(lad_join(mixed, 2)).count == 1 && !buf_details(lad_join(mixed, 2)).type);
+    lad_type_free(&every_other);
+}
+
+/// Checking all of them for each range would make streaming a pick quadratic.
+TEST(a_range_checks_only_its_own_indices) {
+    int table[2][12], index[12], got[4];
+    count_up(table, sizeof table);
+    for (int i = 0; i < 12; i++) index[i] = 11 - i;
+    index[5] = 12;
+    const lad_buf rows = lad_transpose(lad_pick(lad_transpose(table), index));
+    CHECK_OK(lad_pack_range(rows, 10 * sizeof(int), sizeof got, got));
+    CHECK_VALUES(int, got, 1, 0, 23, 22);
+    CHECK_FAILS(lad_pack_range(rows, 5 * sizeof(int) - 1, 2, got), LAD_ERR_INDEX, "index number 5 is 12");
+    CHECK_FAILS(lad_unpack_range(rows, 18 * sizeof(int) - 1, 1, got), LAD_ERR_INDEX, "index number 5 is 12");
+    index[5] = 6;
+    index[0] = -1;
+    CHECK_FAILS(lad_pack_range(lad_join(&rows, 1), 10 * sizeof(int), sizeof got, got), LAD_ERR_INDEX, "number 0 is -1");
+}
+
+#ifdef __SIZEOF_INT128__
+TEST(sizes_of_128_bits) {
+    const int values[4] = {1, 2, 3, 4};
+    const __uint128_t two = 2, huge = two + ((__uint128_t)1 << 64);
+    const lad_type *type = NULL;
+    lad_buf_details unused;
+    CHECK_HOLDS(int, lad_span(values, two), 1, 2);
+    CHECK_FAILS(lad_buf_info(lad_span(values, huge), &unused), LAD_ERR_ARG, "a length does not fit in ptrdiff_t");
+    CHECK_FAILS(lad_buf_info(lad_slice(values, huge), &unused), LAD_ERR_INDEX, "");
+    CHECK_FAILS(lad_type_contiguous(huge, lad_type_of(char), &type), LAD_ERR_ARG, "a count does not fit");
+    CHECK_FAILS(lad_type_hvector(2, 1, huge, lad_type_of(char), &type), LAD_ERR_OVERFLOW, "");
+}
+#endif

@@ -195,3 +195,16 @@ TEST(two_files) {
     CHECK(all.len == 1 && all.data[0].id == 5 && all.data[0].kind == 'p');
     lad_vec_free(&all);
 }
+
+#ifdef __FLT16_MANT_DIG__
+__extension__ typedef _Float16 half;
+
+static const lad_type *half_as_built_in(void) { return lad_type_of(lad_vec(half)); }
+
+LAD_OPAQUE(half);
+
+TEST(a_program_may_describe_float16_itself) {
+    CHECK(half_as_built_in() == &lad_builtin_float16);
+    CHECK(strcmp(lad_type_name(lad_type_of(half)), "half") == 0 && lad_type_of(lad_vec(half)) == lad_type_of(half));
+}
+#endif

@@ -12,6 +12,9 @@ package() {
     build_consumer . -DCMAKE_PREFIX_PATH="$prefix" -DVERSION="$version" -DKINDS="${kinds// /;}"
     links "$default_kind" with_mpi
     runs_with_mpi ./with_mpi
+    local launcher
+    launcher=$(sed -n 's/^MPIEXEC_EXECUTABLE:FILEPATH=//p' CMakeCache.txt)
+    [ "$launcher" -ef "$mpiexec" ] || fail "The package gives the launcher $launcher, and not $mpiexec"
     for kind in $kinds; do
         links "$kind" "with_mpi_$kind"
         runs_with_mpi "./with_mpi_$kind"

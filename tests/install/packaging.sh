@@ -57,6 +57,12 @@ fetch_content() {
     runs_with_mpi app/with_mpi
     runs_without_mpi app/without_mpi
     [ ! -e app/_deps/lading-build/tests ] || fail "Lading's tests joined another project"
+    cmake --install app --prefix "$PWD/local"
+    [ ! -e local ] || fail "Lading's files joined another project's installation"
+    cmake app -DLADING_INSTALL=ON
+    cmake --build app
+    cmake --install app --prefix "$PWD/local"
+    [ -e local/include/lading.h ] || fail "LADING_INSTALL=ON installs nothing"
 }
 
 # CMake looks as usual, but for a wrapper that does not exist, and for headers and libraries in an empty folder.

@@ -123,7 +123,10 @@ TEST(refused_texts) {
         {"{'$id': 1, 'capital': {'$ref': 1}}", LAD_ERR_FORMAT, "at capital: id 1 is of atlas, but a reference to city"},
         {"{'$id': 1, 'capital': {'$id': 1}}", LAD_ERR_FORMAT, "at capital: id 1 is given twice"},
         {"{'capital': {'$ref': 1, 'name': ''}}", LAD_ERR_FORMAT, "at capital: $ref must be the only key"},
-        {"{'points': [{}, {'x': {}, '\\u0078': 2}]}", LAD_ERR_FORMAT, "column 17: this object has the same key twice"},
+        {"{'points': [{}, {'x': {}, '\\u0078': 2}]}", LAD_ERR_FORMAT,
+         "column 27: the object has the key \"\\u0078\" twice"},
+        {"{'nx': 1, 'a': {'ny': ':'}, 'ny': 2, 'nx' : 3, 'b': 4}", LAD_ERR_FORMAT,
+         "column 38: the object has the key \"nx\" twice"},
         {"{'nx': 1,\n}", LAD_ERR_FORMAT, "at line 1, column 9: JSON allows no comma after the last item"},
         {"{'nx': 1} {}", LAD_ERR_FORMAT, "at line 1"},
         {"{'nx': 01}", LAD_ERR_FORMAT, "a number is malformed"},
@@ -145,6 +148,34 @@ TEST(refused_texts) {
         CHECK(a.nx == 9);
     }
 }
+
+/// json-c 0.16 itself reads U+1D800 to U+1DFFF, and their like in each plane, as U+FFFD.
+TEST(escapes_in_every_plane) {
+    for (unsigned c = 0x10000; c < 0x110000; c += 0x3FF) {
+        char text[48], got[16] = "";
+        (void)snprintf(text, sizeof text, "\"\\\\u\\u%04x\\u%04X\\u0021\"", 0xD800 + ((c - 0x10000) >> 10),
+                       0xDC00 + (c & 0x3FF));
+        check_context("%s", text);
+        CHECK_OK(READ(text, got));
+        CHECK_VALUES(unsigned char, got, '\\', 'u', (unsigned char)(0xF0 | c >> 18), 0x80 | (c >> 12 & 63),
+                     0x80 | (c >> 6 & 63), 0x80 | (c & 63), '!', 0);
+    }
+}
+
+#ifdef __FLT16_MANT_DIG__
+__extension__ typedef _Float16 half;
+
+TEST(every_half) {
+    CHECK_EXACT(half, (half)0.1, "0.1");
+    CHECK_FAILS(READ("65520", &(half){0}), LAD_ERR_RANGE, "_Float16");
+    for (unsigned bits = 0; bits <= UINT16_MAX; bits += 1 + bits % 7) {
+        half x, back = 0;
+        memcpy(&x, &(uint16_t){(uint16_t)bits}, sizeof x);
+        CHECK_OK(lad_encode(lad_object(&x, .format = LAD_JSON), &bytes) || lad_decode(&bytes, lad_object(&back)));
+        CHECK(same_bytes(&x, &back, sizeof x));
+    }
+}
+#endif
 
 TEST(nesting_limit) {
     check_list(LAD_MAX_JSON_DEPTH, LAD_JSON);

@@ -11,6 +11,14 @@ lading_mpi_test(p2p.datatype test-p2p RANKS 1 2 ARGS ${message_topics} errors EN
 lading_mpi_test(p2p.count-limit test-p2p RANKS 1 2 ARGS ${message_topics} ENV LADING_COUNT_LIMIT=16)
 lading_mpi_test(p2p.windows test-p2p RANKS 1 2 3 4 ARGS ${window_topics})
 lading_mpi_test(p2p.windows.count-limit test-p2p RANKS 2 ARGS ${window_topics} ENV LADING_COUNT_LIMIT=16)
+if(LADING_ON_OPEN_MPI)
+  lading_mpi_test(p2p.windows.no-component test-p2p RANKS 1 ARGS no_component_for_one_rank ENV OMPI_MCA_osc=sm)
+endif()
+
+lading_test_program(test-p2p-sweep lading sweep.c)
+foreach(route auto pack datatype)
+  lading_mpi_test(p2p.sweep.${route} test-p2p-sweep RANKS 2 ENV LADING_TRANSFER=${route})
+endforeach()
 
 lading_test_program(test-p2p-threads lading threads.c)
 target_link_libraries(test-p2p-threads PRIVATE Threads::Threads)

@@ -206,3 +206,33 @@ TEST(integers_of_128_bits) {
     CHECK(cells[1].vast == -((__int128_t)prev << 100) - 1 && cells[1].bits == mine.bits);
 }
 #endif
+
+TEST(repeated_indices) {
+    enum { N = 200, BINS = 8 };
+    static double bins[BINS], ones[N];
+    int index[N];
+    for (int i = 0; i < N; i++) ones[i] = 1, index[i] = i * 3 % BINS;
+    open_window(lad_buf_of(bins));
+    CHECK_OK(lad_accumulate(win, ones, next, lad_pick(bins, index), LAD_SUM));
+    close_window();
+    for (int i = 0; i < BINS; i++) CHECK(bins[i] * BINS == N);
+}
+
+typedef struct {
+    short score;
+    int owner;
+} short_pair;
+LAD_STRUCT(short_pair, score, owner);
+
+TEST(pair_with_a_gap) {
+    static short_pair best[2] = {{-5, -5}, {9, -5}};
+    static const short_pair mine[2] = {{3, 70000}, {3, 70000}};
+    open_window(lad_buf_of(best));
+    const lad_err err = lad_accumulate(win, mine, next, 0, LAD_MAXLOC);
+    close_window();
+#ifdef OPEN_MPI
+    CHECK_FAILS(err, LAD_ERR_UNSUPPORTED, "make the value in short_pair an int");
+#else
+    CHECK(!err && best[0].score == 3 && best[0].owner == 70000 && best[1].score == 9 && best[1].owner == -5);
+#endif
+}

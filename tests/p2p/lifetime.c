@@ -99,3 +99,11 @@ TEST_ALONE(after_finalize) {
     lad_finalize();
     lad_send(MPI_COMM_WORLD, three, 0);
 }
+
+/// Debian turns off the one component of Open MPI 4 that can do it.
+TEST_ALONE(no_component_for_one_rank) {
+    MPI_Win win;
+    job_begin(MPI_THREAD_SINGLE);
+    CHECK_FAILS(lad_win_create(comm, two, &win), LAD_ERR_UNSUPPORTED, "start it with OMPI_MCA_osc=sm,rdma,pt2pt");
+    job_end();
+}

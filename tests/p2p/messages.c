@@ -228,3 +228,18 @@ TEST(too_long) {
     CHECK_OK(lad_recv(comm, &last, prev)); // each failed receive took its message
     CHECK(last == 9);
 }
+
+/// Open MPI writes a long message whole into contiguous memory, so staging on the stack or the heap would be overrun.
+TEST(too_long_for_staging) {
+    enum { LONG = 1 << 20, ROWS = 600 };
+    static int message[LONG], grid[ROWS][2];
+    for (int way = 0; way < 4 && size > 1; way++) {
+        const lad_buf column = lad_slice(grid, lad_range(0, way % 2 ? ROWS : 3), 0);
+        lad_group group = {0};
+        memset(grid, UNTOUCHED, sizeof grid);
+        POST(message, next);
+        const lad_err err = lad_recv(comm, column, prev, .async = way < 2 ? NULL : &group);
+        CHECK_FAILS(err ? err : lad_wait(&group), LAD_ERR_TRUNCATE, "'column'");
+        CHECK(untouched(&grid[0][1], sizeof(int)) && untouched(&grid[ROWS - 1][1], sizeof(int)));
+    }
+}

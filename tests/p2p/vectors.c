@@ -129,3 +129,36 @@ TEST(when_nothing_arrives) {
     CHECK(reads(&text, ""));
     lad_vec_free(&text);
 }
+
+/// The ghost exchange of a particle code. The vector moves as it grows.
+TEST(append_to_the_vector_that_is_sent) {
+    for (int way = 0; way < 3; way++) {
+        lad_vec(int) v = {0};
+        CHECK_OK(lad_resize(&v, MOST));
+        if (way == 2) CHECK_OK(lad_reserve(&v, 2 * MOST));
+        fill(v.data, MOST, rank);
+        const lad_buf border = way ? lad_span(v.data + 1, MOST - 1) : lad_pick(&v, ((int[]){1, 2}));
+        CHECK_OK(lad_sendrecv(comm, border, next, &v, prev, .resize = LAD_APPEND, .async = way == 2 ? &sends : NULL));
+        CHECK_OK(lad_wait(&sends));
+        CHECK(v.len == (way ? 2 * MOST - 1 : MOST + 2));
+        CHECK(counts_up(v.data, MOST, rank) && counts_up(v.data + MOST, v.len - MOST, prev + 1));
+        lad_vec_free(&v);
+    }
+}
+
+typedef struct {
+    char kind;
+    int id;
+} gapped;
+LAD_STRUCT(gapped, kind, id);
+
+TEST(background_receive_leaves_spare_room_alone) {
+    static const gapped two[2] = {{'a', 1}, {'b', 2}};
+    lad_vec(gapped) v = {0};
+    CHECK_OK(lad_reserve(&v, 1000));
+    memset(v.data, UNTOUCHED, 1000 * sizeof *v.data);
+    CHECK_OK(lad_sendrecv(comm, two, next, &v, prev, .async = &sends) || lad_wait(&sends));
+    CHECK(v.len == 2 && v.data[1].id == 2 && ((const char *)v.data)[1] == 0);
+    CHECK(untouched(v.data + 2, 998 * sizeof *v.data));
+    lad_vec_free(&v);
+}

@@ -17,4 +17,12 @@
 #define LAD_WIDE_BUILTINS_(F)
 #endif
 
+/* It is apart from the others, because a program may have described it with LAD_OPAQUE. Without it, nothing has this
+ * type. */
+#if defined(__FLT16_MANT_DIG__) && !defined(__cplusplus)
+__extension__ typedef _Float16 lad_float16_;
+#else
+typedef struct lad_float16_ lad_float16_;
+#endif
+
 #endif

@@ -10,6 +10,7 @@
 #define LAD_IS_ARRAY_(x) (!LAD_SAME_(x, ((void)0, (x))))
 #define LAD_DECAYS_(x) (__builtin_classify_type(x) == 5) /* a pointer or an array */
 #define LAD_AS_POINTER_(x) LAD_IF_(LAD_DECAYS_(x), (x), "")
+#define LAD_IS_VOID_POINTER_(x) _Generic((x), void * : 1, const void * : 1, default : 0)
 
 /* False if x points to a VLA. Only a constant zero is a null pointer constant, and that decides the type of ?:. */
 #define LAD_IS_FIXED_(x) _Generic(1 ? (int *)0 : (void *)(0 * sizeof(__typeof__(x))), int * : 1, default : 0)
@@ -18,8 +19,17 @@
 #define LAD_ENDS_(text, end) \
     (__builtin_strcmp(&(text)[sizeof(text) < sizeof(end) ? 0 : sizeof(text) - sizeof(end)], end) == 0)
 
-/* Converts any integer without a warning, and refuses floats and pointers. */
-#define LAD_INT_(n) ((ptrdiff_t)((n) | 0))
+/* Converts any integer without a warning, and refuses floats and pointers. One that does not fit becomes PTRDIFF_MIN,
+ * which no call accepts. */
+#define LAD_INT_(n) LAD_IF_(sizeof((n) + 0) > sizeof(ptrdiff_t), lad_narrow_((lad_widest_)(n)), (ptrdiff_t)((n) | 0))
+#ifdef __SIZEOF_INT128__
+typedef __int128_t lad_widest_;
+#else
+typedef long long lad_widest_;
+#endif
+LAD_INLINE_ ptrdiff_t lad_narrow_(lad_widest_ lad_n) {
+    return lad_n < PTRDIFF_MIN || lad_n > PTRDIFF_MAX ? PTRDIFF_MIN : (ptrdiff_t)lad_n;
+}
 
 /* Declares t0, a pointer to T; t1 to t8, each a pointer to one array level less; and the element type tE.
  * For double[4][5]: t0 points to double[4][5], t1 to double[5], and t2 to t8 to double.

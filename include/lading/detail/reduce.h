@@ -14,11 +14,11 @@ LAD_INLINE_ lad_err lad_allreduce_(MPI_Comm lad_comm, lad_buf lad_in, lad_buf la
                            (const lad_allreduce_opts[]){*lad_o});
 }
 
-#define LAD_ALLREDUCE_(text, comm, in, out, ...)                                       \
-    lad_allreduce_(comm, LAD_FLAT_IN_(in), LAD_FLAT_OUT_(out), LAD_LAST_(__VA_ARGS__), \
+#define LAD_ALLREDUCE_(text, comm, in, out, ...)                                                    \
+    lad_allreduce_(comm, LAD_FLAT_IN_(in), LAD_FLAT_OUT_(out), LAD_OP_ARG_(LAD_LAST_(__VA_ARGS__)), \
                    LAD_OPTIONS_(lad_allreduce_opts, text, __VA_ARGS__))
 #define LAD_REDUCE_(f, T, text, comm, in, out, ...) \
-    (f)(comm, LAD_IN_(in), LAD_OUT_(out), LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(T, text, __VA_ARGS__))
+    (f)(comm, LAD_IN_(in), LAD_OUT_(out), LAD_OP_ARG_(LAD_LAST_(__VA_ARGS__)), LAD_OPTIONS_(T, text, __VA_ARGS__))
 
 // clang-format off
 
@@ -31,7 +31,7 @@ LAD_INLINE_ lad_err lad_allreduce_(MPI_Comm lad_comm, lad_buf lad_in, lad_buf la
         _Static_assert(LAD_SAME_(t##found, const lad_type *),                                                  \
                        "this takes a number or a described struct: for an array, write lad_allreduce");        \
         _Alignas(t##T) unsigned char t##out[sizeof(t##T)];                                                     \
-        *(t##T *)lad_fold(comm, &t##in, t##out, (const void *)t##found, op, LAD_SITE_(text));                  \
+        *(t##T *)lad_fold(comm, &t##in, t##out, (const void *)t##found, LAD_OP_ARG_(op), LAD_SITE_(text));                  \
     })
 
 /* `symbol` becomes an array of one lad_op, so that it is passed like LAD_SUM, as a pointer. */

@@ -19,6 +19,8 @@
 #define LAD_NAMED_(prefix, T) LAD_CAT_(prefix, LAD_NAME_(T))
 
 #define LAD_DECLARE_(T)                                                                                        \
+    __extension__ _Static_assert(!__builtin_strcmp(__builtin_FUNCTION(), ""),                                  \
+                                 "describe " #T " at file scope, outside any function");                       \
     static inline const lad_type *LAD_NAMED_(lad_struct_, T)(void);                                            \
     LAD_REGISTER_(T, LAD_NAMED_(lad_struct_, T))
 
@@ -34,14 +36,30 @@
 
 #define LAD_STRUCT_(T, ...)                                                                                    \
     LAD_DECLARE_(T)                                                                                            \
-    static inline void LAD_NAMED_(lad_members_, T)(lad_field *lad_out) {                                       \
+    LAD_PAINTS_ static inline void LAD_NAMED_(lad_members_, T)(lad_field *lad_out) {                           \
+        LAD_MAP_(LAD_HAS_SIZE_, T, __VA_ARGS__)                                                                \
         enum { LAD_MAP_(LAD_BOUNDS_, T, __VA_ARGS__) };                                                        \
         LAD_COVERED_(T, (0 LAD_MAP_(LAD_FOLLOWS_, ~, __VA_ARGS__)), __VA_ARGS__)                               \
         switch (0) { LAD_MAP_(LAD_DISTINCT_, ~, __VA_ARGS__) default: break; }                                 \
         LAD_MAP_(LAD_MEMBER_, T, __VA_ARGS__)                                                                  \
+        LAD_CHECK_PADDING_(T, LAD_COUNT_(__VA_ARGS__), 0U LAD_MAP_(LAD_FIELD_SIZE_, ~, __VA_ARGS__))           \
     }                                                                                                          \
     LAD_CAT_(LAD_LENGTHS_OF_, LAD_PROBE_(LAD_MAP_(LAD_IS_COUNTED_, ~, __VA_ARGS__)))(                          \
         T, (.nfields = LAD_COUNT_(__VA_ARGS__), .fields = LAD_NAMED_(lad_members_, T)), __VA_ARGS__)
+
+/* GCC knows which gaps are padding. __builtin_clear_padding refuses a struct with a flexible array member, but the
+ * pattern that GCC can give an uninitialised variable leaves the padding zero too. */
+#if __GNUC__ >= 12 && !defined(__clang__)
+#define LAD_PAINTS_ __attribute__((optimize("trivial-auto-var-init=pattern")))
+#define LAD_CHECK_PADDING_(T, n, listed)                                                                       \
+    __typeof__(*LAD_IF_((listed) < sizeof(T) && sizeof(T) <= 1 << 14, (T *)0, "")) lad_painted;                \
+    if (sizeof lad_painted > 1)                                                                                \
+        lad_check_padding_((uintptr_t)&lad_painted, sizeof(T), lad_out - (n), n, #T, LAD_SITE_(""));
+#else
+#define LAD_PAINTS_
+#define LAD_CHECK_PADDING_(T, n, listed)
+#endif
+#define LAD_FIELD_SIZE_(unused, i, entry) + (lad_end_##i - lad_begin_##i)
 
 /* A struct with LAD_COUNTED fields gets a third function. It copies every field to a local of the same name,
  * so that a length such as nx * ny compiles as it stands. */
@@ -104,6 +122,13 @@
                        #T ": a field " where " is missing: list it, or leave it out with LAD_SKIP");           \
     }
 
+/* A flexible array member has no size, and the compiler's error shows the typedef's name. */
+#define LAD_HAS_SIZE_(T, i, entry)                                                                             \
+    {                                                                                                          \
+        typedef __typeof__(LAD_AN_(T).LAD_ENTRY_NAME_(entry)) leave_a_flexible_array_member_out_of_LAD_STRUCT; \
+        (void)sizeof(leave_a_flexible_array_member_out_of_LAD_STRUCT);                                         \
+    }
+
 /* A name listed twice, or two members of one union, make a duplicate case. */
 #define LAD_DISTINCT_(unused, i, entry) case lad_begin_##i:
 
@@ -112,7 +137,7 @@
     {                                                                                                          \
         *lad_out = (lad_field){.name = #f, .kind = KIND, .offset = lad_begin_##i,                              \
                                .size = lad_end_##i - lad_begin_##i};                                           \
-        KIND##_(LAD_AN_(T).f, #T "." #f)                                                                                          \
+        KIND##_(LAD_AN_(T).f, #T "." #f)                                                                       \
         lad_out++;                                                                                             \
     }
 

@@ -23,6 +23,7 @@ LAD_INLINE_ lad_buf lad_whole_(uintptr_t data, lad_shape_ s) {
         .count = s.count,
         .flags = s.flags,
         .ndim = s.ndim,
+        .hints = LAD_HINT_WHOLE_,
         .shape = {s.shape[0], s.shape[1], s.shape[2], s.shape[3], s.shape[4], s.shape[5], s.shape[6], s.shape[7]}};
 }
 
@@ -77,7 +78,7 @@ enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_, LAD_INLINED_ = 4 };
 #define LAD_WHOLE_(t, x, use, text)                                                                         \
     LAD_IF_((use) & LAD_INLINED_, lad_whole_, lad_whole_call_)(                                                \
                LAD_SHAPE_(t, LAD_IF_(LAD_IS_ARRAY_(x), &LAD_IF_(LAD_IS_ARRAY_(x), (x), ""),                    \
-                                     LAD_IF_(LAD_DECAYS_(x), (x), (char *)0)),                                 \
+                                     LAD_IF_(LAD_DECAYS_(x) && !LAD_IS_VOID_POINTER_(x), (x), (char *)0)),     \
                           LAD_WHOLE_CHECKS_, text, x, use))
 #define LAD_WHOLE_CHECKS_(t, text, x, use)                                                                  \
     enum { t##array = LAD_IS_ARRAY_(x), t##decays = LAD_DECAYS_(x),                                            \
@@ -86,9 +87,12 @@ enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_, LAD_INLINED_ = 4 };
            t##indexed = LAD_ENDS_(text, "]") || LAD_ENDS_(text, "])"),                                 \
            t##flags = (t##const ? LAD_BUF_CONST_ : 0) | (t##vec ? LAD_BUF_VEC_ : 0) |                          \
                       (t##literal ? LAD_BUF_CONST_ | LAD_BUF_LITERAL_ : 0) };                                  \
+    enum { t##void = LAD_IS_VOID_POINTER_(x) };                                                                \
+    _Static_assert(!t##void, "a void * is no buffer: write LAD_IN_PLACE for MPI_IN_PLACE, LAD_NONE for NULL, "  \
+                             "or lad_bytes(p, n)");                                                            \
     _Static_assert(t##decays || LAD_SAME_(x, lad_buf), text " is a value: write &x or lad_value(x)");          \
     enum { t##single = t##vec || (((use) & LAD_AS_OBJECT_) && __builtin_classify_type(*t##8) == 12) };         \
-    _Static_assert(!t##decays || t##array || t##single || t##address,                                          \
+    _Static_assert(!t##decays || t##array || t##single || t##address || t##void,                               \
                    text " is a bare pointer, which has no length: write lad_span(p, n)");                      \
     _Static_assert(!t##address || !t##indexed || t##rank > 0 || t##single,                                     \
                    text " could mean one element or many: write lad_span(&a[i], n)");                          \
@@ -97,8 +101,10 @@ enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_, LAD_INLINED_ = 4 };
 
 /* n times what p points to. The comma makes an array decay. */
 #define LAD_ROWS_(t, p, n, text)                                                                               \
-    lad_rows_(LAD_SHAPE_(t, ((void)0, (p)), LAD_ROWS_CHECKS_, text), LAD_INT_(n), __builtin_object_size(p, 0))
-#define LAD_ROWS_CHECKS_(t, text)                                                                              \
+    lad_rows_(LAD_SHAPE_(t, LAD_IF_(LAD_IS_VOID_POINTER_(p), (char *)0, ((void)0, (p))), LAD_ROWS_CHECKS_, text, p), \
+              LAD_INT_(n), __builtin_object_size(p, 0))
+#define LAD_ROWS_CHECKS_(t, text, p)                                                                           \
+    _Static_assert(!LAD_IS_VOID_POINTER_(p), text " is a void *: cast it, or write lad_bytes(p, n)");          \
     enum { t##flags = t##const ? LAD_BUF_CONST_ : 0 };                                                         \
     _Static_assert(!t##vec, text " points to vectors: write lad_buckets(vecs, n), or lad_span(v.data, n)");    \
     _Static_assert(t##rank < (int)LAD_MAX_AXES, text " has more than 8 axes");
@@ -113,7 +119,15 @@ enum { lad_mark_ };
 
 #define LAD_BUF_(x, use) LAD_CAT_(LAD_BUF_, LAD_IS_FORM_(x))(x, use)
 #define LAD_BUF_1(x, use) x
-#define LAD_BUF_0(x, use) LAD_IF_(LAD_SAME_(x, lad_buf), (x), LAD_FRESH_(LAD_WHOLE_, x, use, #x))
+#define LAD_BUF_0(x, use) LAD_INTACT_(x, LAD_IF_(LAD_SAME_(x, lad_buf), (x), LAD_FRESH_(LAD_WHOLE_, x, use, #x)))
+
+/* The commas of (int[]){1, 2} leave x as "(int[]){1". The `default` is then the first syntax error, and the compiler
+ * skips the rest in search of the closing brace. */
+#define LAD_INTACT_(x, buffer)                                                                                 \
+    (__extension__({                                                                                           \
+        enum { lad_intact = !__builtin_strchr(#x, '{') || __builtin_strchr(#x, '}') };                         \
+        _Static_assert(lad_intact, "put a compound literal in parentheses: ((int[]){1, 2})");                  \
+    }), _Generic(x, default: buffer))
 
 /* An argument as a lad_buf; and as the const lad_buf * that a call's function takes. */
 #define LAD_INNER_(x) LAD_BUF_(x, LAD_AS_INPUT_)
@@ -140,21 +154,6 @@ enum { lad_mark_ };
         _Static_assert(LAD_IS_VEC_(t##found), "lad_buckets takes an array of lad_vec");                        \
         (const void *)t##found;                                                                                \
     }))
-
-/* Field names travel as text. Where b's element type is visible they are also looked up in it at compile
- * time; a vector or a lad_buf is checked against a stand-in that has them all. */
-#define LAD_FIELD_NAMES_(b, ...) \
-    &#__VA_ARGS__[0 * LAD_CAT_(LAD_FIELD_NAMES_, LAD_IS_FORM_(b))(b, __VA_ARGS__)]
-#define LAD_FIELD_NAMES_1(b, ...) 0
-#define LAD_FIELD_NAMES_0(b, ...) sizeof(LAD_FRESH_(LAD_HAS_FIELDS_, b, __VA_ARGS__))
-#define LAD_HAS_FIELDS_(t, b, ...)                                                                             \
-    __extension__({                                                                                            \
-        LAD_PEEL_(t, *LAD_AS_POINTER_(b))                                                                      \
-        typedef __typeof__(*LAD_IF_(LAD_SAME_(b, lad_buf) || LAD_IS_VEC_(LAD_LOOKUP_(t##E)),                   \
-                                    (struct { char __VA_ARGS__; } *)0, (t##E *)0)) t##S;                       \
-        0 LAD_MAP_(LAD_HAS_FIELD_, t##S, __VA_ARGS__);                                                         \
-    })
-#define LAD_HAS_FIELD_(T, i, f) + offsetof(T, f)
 
 /* One argument of lad_slice: a lad_axis as it is, or an integer as an index. */
 #define LAD_AXIS_(unused, i, a)                                                                                \

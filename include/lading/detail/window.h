@@ -14,8 +14,8 @@
     (f)(comm, LAD_OUT_(b), LAD_LAST_(__VA_ARGS__), LAD_OPTIONS_(lad_win_opts, text, __VA_ARGS__))
 #define LAD_ONE_SIDED_(f, BUF, text, win, b, rank, ...) \
     (f)(win, BUF(b), rank, LAD_PLACE_(LAD_LAST_(__VA_ARGS__)), LAD_OPTIONS_(lad_win_opts, text, __VA_ARGS__))
-#define LAD_ACCUMULATE_(text, win, in, rank, at, ...)                                \
-    (lad_accumulate)(win, LAD_IN_(in), rank, LAD_PLACE_(at), LAD_LAST_(__VA_ARGS__), \
+#define LAD_ACCUMULATE_(text, win, in, rank, at, ...)                                             \
+    (lad_accumulate)(win, LAD_IN_(in), rank, LAD_PLACE_(at), LAD_OP_ARG_(LAD_LAST_(__VA_ARGS__)), \
                      LAD_OPTIONS_(lad_win_opts, text, __VA_ARGS__))
 
 #endif

@@ -1,6 +1,7 @@
 /* json-c accepts some things that are not JSON, keeps the last of two equal keys, and clamps long integers.
  * So a scan goes first. It refuses the former, counts the keys, and gives each integer an exponent,
- * which makes json-c keep its text. The grammar and the strings are json-c's to read. */
+ * which makes json-c keep its text. Surrogate pairs become UTF-8, since json-c 0.16 reads some as U+FFFD. The grammar
+ * and the strings are json-c's to read. */
 #include "object/json/text.h"
 
 #include <limits.h>
@@ -41,6 +42,9 @@ typedef struct {
     size_t current;      ///< the innermost open one, from 1
 } scanner;
 
+/// How a token must change in the copy.
+typedef enum { AS_IT_IS, INTEGER, HAS_PAIRS } token_kind;
+
 static braces *object_at(const scanner *s, size_t i) { return (braces *)(void *)s->objects.data + i; }
 
 static char peek(const scanner *s) { return (char)(s->at < s->size ? s->text[s->at] : '\0'); }
@@ -64,7 +68,7 @@ static bool accept_digits(scanner *s) {
     return s->at > start;
 }
 
-static lad_err scan_number(scanner *s, bool *is_integer) {
+static lad_err scan_number(scanner *s, token_kind *kind) {
     accept(s, "-");
     bool valid = accept(s, "0") ? !accept_digits(s) : accept_digits(s);
     const size_t end_of_integer = s->at;
@@ -73,7 +77,7 @@ static lad_err scan_number(scanner *s, bool *is_integer) {
         accept(s, "+-");
         valid = accept_digits(s);
     }
-    *is_integer = s->at == end_of_integer;
+    if (s->at == end_of_integer) *kind = INTEGER;
     LAD_REQUIRE(valid && !accept(s, ".eE+-"), LAD_ERR_FORMAT, "a number is malformed");
     return LAD_OK;
 }
@@ -89,15 +93,18 @@ static long accept_code_unit(scanner *s) {
     return strtol(digits, NULL, 16);
 }
 
-static lad_err scan_string(scanner *s) {
+static bool is_surrogate(long unit) { return unit >= 0xD800 && unit < 0xE000; }
+
+static lad_err scan_string(scanner *s, token_kind *kind) {
     while (!accept(s, "\"")) {
         LAD_REQUIRE(s->at < s->size, LAD_ERR_FORMAT, "the text ends inside a string");
         LAD_REQUIRE((unsigned char)peek(s) >= ' ', LAD_ERR_FORMAT,
                     "a string holds a control character, which must be escaped");
         const long unit = accept_code_unit(s);
         LAD_REQUIRE(unit != 0, LAD_ERR_FORMAT, "a string holds \\u0000, which would end it in C");
-        LAD_REQUIRE(unit >> 11 != 0xD800 >> 11 || (unit < 0xDC00 && accept_code_unit(s) >> 10 == 0xDC00 >> 10),
-                    LAD_ERR_FORMAT, "a string holds half a surrogate pair");
+        LAD_REQUIRE(!is_surrogate(unit) || (unit < 0xDC00 && accept_code_unit(s) >> 10 == 0xDC00 >> 10), LAD_ERR_FORMAT,
+                    "a string holds half a surrogate pair");
+        if (is_surrogate(unit)) *kind = HAS_PAIRS;
         if (unit < 0 && s->at < s->size && s->text[s->at++] == '\\') accept(s, "\"\\");
     }
     return LAD_OK;
@@ -124,12 +131,12 @@ static bool is_trailing_comma(scanner ahead) {
     return accept(&ahead, "]}");
 }
 
-static lad_err scan_token(scanner *s, int *depth, bool *is_integer) {
+static lad_err scan_token(scanner *s, int *depth, token_kind *kind) {
     LAD_REQUIRE(peek(s) != ',' || !is_trailing_comma(*s), LAD_ERR_FORMAT, "JSON allows no comma after the last item");
     if (accept(s, " \t\r\n,") || accept_word(s, "true") || accept_word(s, "false") || accept_word(s, "null"))
         return LAD_OK;
-    if (accept(s, "\"")) return scan_string(s);
-    if (peek(s) == '-' || (peek(s) >= '0' && peek(s) <= '9')) return scan_number(s, is_integer);
+    if (accept(s, "\"")) return scan_string(s, kind);
+    if (peek(s) == '-' || (peek(s) >= '0' && peek(s) <= '9')) return scan_number(s, kind);
     LAD_TRY(count_keys(s));
     *depth += (peek(s) == '[' || peek(s) == '{') - (peek(s) == ']' || peek(s) == '}');
     LAD_REQUIRE(*depth <= LAD_MAX_JSON_DEPTH, LAD_ERR_LIMIT, "JSON nests at most %d deep", LAD_MAX_JSON_DEPTH);
@@ -141,19 +148,71 @@ static lad_err scan_token(scanner *s, int *depth, bool *is_integer) {
     return LAD_OK;
 }
 
+/// Rewrites a string that has been scanned, and returns its new length.
+static size_t join_pairs(char *string, size_t length) {
+    scanner s = {.text = string, .size = length};
+    char *to = string;
+    while (s.at < s.size) {
+        const size_t start = s.at;
+        const long high = accept_code_unit(&s);
+        if (is_surrogate(high)) {
+            const long code = 0x10000 + ((high & 0x3FF) << 10 | (accept_code_unit(&s) & 0x3FF));
+            *to++ = (char)(0xF0 | code >> 18);
+            for (int shift = 12; shift >= 0; shift -= 6) *to++ = (char)(0x80 | (code >> shift & 0x3F));
+        } else {
+            s.at = start + (string[start] == '\\' ? 2 : 1);
+            for (size_t i = start; i < s.at; i++) *to++ = string[i];
+        }
+    }
+    return (size_t)(to - string);
+}
+
 /// Fills the copy, up to where it has grown to `enough` bytes.
 static lad_err scan(scanner *s, size_t enough) {
     for (int depth = 0; s->at < s->size && s->copy.len < enough;) {
         const size_t start = s->at;
-        bool is_integer = false;
-        LAD_TRY(scan_token(s, &depth, &is_integer));
+        token_kind kind = AS_IT_IS;
+        LAD_TRY(scan_token(s, &depth, &kind));
         const size_t length = s->at - start;
-        char *to = lad_vec_extend(&s->copy, length + (is_integer ? 2 : 0), 1);
+        char *to = lad_vec_extend(&s->copy, length + (kind == INTEGER ? 2 : 0), 1);
         LAD_GOT(to);
         memcpy(to, s->text + start, length);
-        if (is_integer) memcpy(to + length, "e0", 2); // NOLINT(bugprone-not-null-terminated-result)
+        if (kind == INTEGER) memcpy(to + length, "e0", 2); // NOLINT(bugprone-not-null-terminated-result)
+        if (kind == HAS_PAIRS) s->copy.len -= length - join_pairs(to, length);
     }
     return LAD_OK;
+}
+
+/// Goes to the next key of the object that is s->current, and has json-c read it. *at is where it starts.
+static lad_err read_key(scanner *s, size_t *at, json_object **key) {
+    for (const size_t object = s->current; peek(s) != ':' || s->current != object;) {
+        if (peek(s) == '"') *at = s->at, s->copy.len = 0;
+        LAD_TRY(scan(s, s->copy.len + 1));
+    }
+    LAD_TRY(scan(s, s->copy.len + 1));
+    s->copy.data[s->copy.len - 1] = '\0'; // in place of the colon
+    *key = json_tokener_parse(s->copy.data);
+    LAD_REQUIRE(*key, LAD_ERR_NO_MEMORY, "json-c is out of memory");
+    return LAD_OK;
+}
+
+/// Scans the object at s->at again. json-c lists its keys in the order that they first come.
+static lad_err refuse_repeated_key(scanner *s, json_object *object) {
+    LAD_TRY(scan(s, s->copy.len + 1));
+    const struct json_object_iterator end = json_object_iter_end(object);
+    for (struct json_object_iterator i = json_object_iter_begin(object);; json_object_iter_next(&i)) {
+        json_object *key;
+        size_t at = 0;
+        LAD_TRY(read_key(s, &at, &key));
+        const bool is_new = !json_object_iter_equal(&i, &end) &&
+                            strcmp(json_object_iter_peek_name(&i), json_object_get_string(key)) == 0;
+        json_object_put(key);
+        if (is_new) continue;
+        s->at = at;
+        const int length = (int)(strrchr(s->copy.data, '"') + 1 - s->copy.data);
+        return LAD_FAIL(LAD_ERR_FORMAT, "the object has the key %s twice",
+                        lad_phrase_of("%.*s", length, s->copy.data).text);
+    }
 }
 
 /// Walks the tree's objects in the scan's order, up to the first from which json-c has dropped a key.
@@ -163,8 +222,7 @@ static lad_err check_keys(scanner *s, json_object *tree, size_t *next) {
     if (!json_object_is_type(tree, json_type_object)) return LAD_OK;
     const braces *scanned = object_at(s, (*next)++);
     s->at = scanned->at;
-    LAD_REQUIRE((size_t)json_object_object_length(tree) == scanned->keys, LAD_ERR_FORMAT,
-                "this object has the same key twice");
+    if ((size_t)json_object_object_length(tree) != scanned->keys) return refuse_repeated_key(s, tree);
     const struct json_object_iterator end = json_object_iter_end(tree);
     for (struct json_object_iterator i = json_object_iter_begin(tree); !json_object_iter_equal(&i, &end);
          json_object_iter_next(&i))

@@ -1,0 +1,37 @@
+#include "bridge/route.h"
+
+#include "base/settings.h"
+#include "bridge/faults.h"
+#include "pack/engine.h"
+
+/// Some libraries overlap their packing with the transfer. That outweighs their slower loops where the runs are long,
+/// or lie so far apart that any loop waits for memory. The limits are from bench/transfers.c.
+static bool datatype_is_faster(const lad_data *data) {
+    enum { FEW = 8 };
+    if (data->size < 16 << 10 || !data->basic || (data->is_list && data->nmembers > FEW)) return false;
+    const lad_runs runs = lad_engine_runs(data);
+#if defined(OPEN_MPI)
+    const bool quick_loops = OMPI_MAJOR_VERSION >= 5;
+    if (runs.length >= 40) return true;
+    if (runs.transposes) return quick_loops && runs.length >= 16;
+    return runs.length >= 8 && runs.step >= 64 && (quick_loops || data->size >= 4 << 20);
+#elif defined(MPICH) && MPICH_NUMVERSION < 50000000
+    return runs.length >= 512 && !data->is_list;
+#else
+    (void)runs;
+    return false;
+#endif
+}
+
+bool lad_needs_datatype(const lad_data *data) {
+    return data->size && !data->on_device && data->basic == LAD_MIXED && !lad_packs_plainly;
+}
+
+bool lad_prefers_datatype(const lad_data *data) {
+    if (!data->size || data->on_device) return false;
+    if (lad_needs_datatype(data)) return true;
+    if (lad_has_wide_numbers(data)) return false;
+    if (lad_settings.transfer != LAD_TRANSFER_AUTO)
+        return lad_settings.transfer == LAD_TRANSFER_DATATYPE && !(data->dense && data->basic);
+    return !data->dense && datatype_is_faster(data);
+}
