@@ -50,7 +50,7 @@ setup:
 	@tools/setup compiler cmake mpi json $(if $(HOSTS)$(SHM_SIZE),cluster)
 
 setup-all:
-	@tools/setup compiler cmake mpi both-mpis cluster pkg-config json g++ python3-mpi4py python3-numpy git dpkg-dev file
+	@tools/setup compiler cmake mpi both-mpis cluster pkg-config json g++ python3-mpi4py python3-numpy libsimde-dev git dpkg-dev file
 
 lint:
 	@tools/setup compiler cmake both-mpis json g++ libboost-serialization-dev lint

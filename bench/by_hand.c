@@ -22,6 +22,8 @@ LOOP(lattice, float, float) { FOR(i, n) FOR(k, LATTICE_BLOCK) MOVE(u[i * m * LAT
 LOOP(halos, float, float) { FOR(a, HALO_ARRAYS) FOR(i, n) FOR(k, 3) MOVE(u[(a * n + i) * HALO_ROW + 3 + k]); }
 LOOP(fft, double complex, double complex) { FOR(i, n) FOR(k, n) MOVE(u[k * n + i]); }
 LOOP(floats, float, float) { FOR(i, n) MOVE(u[at[i]]); }
+LOOP(second, float, float) { FOR(i, n) MOVE(u[m * i]); }
+LOOP(shorts, int16_t, int16_t) { FOR(i, n) MOVE(u[m * i]); }
 LOOP(channel, uint8_t, uint8_t) { FOR(i, n) MOVE(u[3 * i + 1]); }
 LOOP(colours, uint8_t, uint8_t) { FOR(i, n) FOR(k, 3) MOVE(u[4 * i + k]); }
 LOOP(reversed, float, float) { FOR(i, n) MOVE(u[n - 1 - i]); }
@@ -46,13 +48,24 @@ LOOP(fields, body, char) {
     }
 }
 
-#define AT_SIZE(symbol, size, n, m)                                                 \
-    void pack_##symbol##_##size(void *memory, const int *indices, void *packed) {   \
-        symbol(memory, indices, packed, n, m, false);                               \
-    }                                                                               \
-    void unpack_##symbol##_##size(void *memory, const int *indices, void *packed) { \
-        symbol(memory, indices, packed, n, m, true);                                \
+LOOP(three, body, char) {
+    FOR(i, n) {
+        MOVE_BYTES(u[i].pos[1]);
+        MOVE_BYTES(u[i].vel[2]);
+        MOVE_BYTES(u[i].id);
     }
-#define DEFINE_LOOPS(symbol, title, n0, m0, n1, m1, n2, m2) \
-    AT_SIZE(symbol, 0, n0, m0) AT_SIZE(symbol, 1, n1, m1) AT_SIZE(symbol, 2, n2, m2)
+}
+
+#define AT_SIZE(symbol, size, n, m)                                                        \
+    static void pack_##symbol##_##size(void *memory, const int *indices, void *packed) {   \
+        symbol(memory, indices, packed, n, m, false);                                      \
+    }                                                                                      \
+    static void unpack_##symbol##_##size(void *memory, const int *indices, void *packed) { \
+        symbol(memory, indices, packed, n, m, true);                                       \
+    }
+#define EACH_SIZE(name) hand_loop *const name[SIZES] = {name##_0, name##_1, name##_2, name##_3};
+#define DEFINE_LOOPS(symbol, title, n0, m0, n1, m1, n2, m2, n3, m3) \
+    AT_SIZE(symbol, 0, n0, m0)                                      \
+    AT_SIZE(symbol, 1, n1, m1)                                      \
+    AT_SIZE(symbol, 2, n2, m2) AT_SIZE(symbol, 3, n3, m3) EACH_SIZE(pack_##symbol) EACH_SIZE(unpack_##symbol)
 LAYOUTS(DEFINE_LOOPS)

@@ -26,50 +26,44 @@ static MPI_Datatype array_of(int n, MPI_Datatype item, size_t extent) {
     return type;
 }
 
-static lad_buf x_face_view(instance *a) {
-    return lad_slice(lad_array((double *)a->memory, a->n + 2, a->n + 2, a->m), lad_range(1, a->n + 1),
-                     lad_range(1, a->n + 1), 1);
-}
+#define x_face_view(a)                                                                                    \
+    lad_slice(lad_array((double *)(a)->memory, (a)->n + 2, (a)->n + 2, (a)->m), lad_range(1, (a)->n + 1), \
+              lad_range(1, (a)->n + 1), 1)
 static MPI_Datatype x_face_type(const instance *a, size_t *span) {
     return subarray(3, (int[]){a->n + 2, a->n + 2, a->m}, (int[]){a->n, a->n, 1}, (int[]){1, 1, 1}, MPI_DOUBLE, span);
 }
 
-static lad_buf y_face_view(instance *a) {
-    return lad_slice(lad_array((double *)a->memory, a->n + 2, a->m, a->n + 2), lad_range(1, a->n + 1), 1,
-                     lad_range(1, a->n + 1));
-}
+#define y_face_view(a)                                                                                       \
+    lad_slice(lad_array((double *)(a)->memory, (a)->n + 2, (a)->m, (a)->n + 2), lad_range(1, (a)->n + 1), 1, \
+              lad_range(1, (a)->n + 1))
 static MPI_Datatype y_face_type(const instance *a, size_t *span) {
     return subarray(3, (int[]){a->n + 2, a->m, a->n + 2}, (int[]){a->n, 1, a->n}, (int[]){1, 1, 1}, MPI_DOUBLE, span);
 }
 
-static lad_buf z_face_view(instance *a) {
-    return lad_slice(lad_array((double *)a->memory, 3, a->n + 2, a->n + 2), 1, lad_range(1, a->n + 1),
-                     lad_range(1, a->n + 1));
-}
+#define z_face_view(a)                                                                                  \
+    lad_slice(lad_array((double *)(a)->memory, 3, (a)->n + 2, (a)->n + 2), 1, lad_range(1, (a)->n + 1), \
+              lad_range(1, (a)->n + 1))
 static MPI_Datatype z_face_type(const instance *a, size_t *span) {
     return subarray(3, (int[]){3, a->n + 2, a->n + 2}, (int[]){1, a->n, a->n}, (int[]){1, 1, 1}, MPI_DOUBLE, span);
 }
 
-static lad_buf blocks_view(instance *a) {
-    return lad_slice(lad_array((double *)a->memory, a->n, a->m, 5), LAD_ALL, 0, LAD_ALL);
-}
+#define blocks_view(a) lad_slice(lad_array((double *)(a)->memory, (a)->n, (a)->m, 5), LAD_ALL, 0, LAD_ALL)
 static MPI_Datatype blocks_type(const instance *a, size_t *span) {
     return columns(a->n, 5 * a->m, 0, 5, MPI_DOUBLE, span);
 }
 
-static lad_buf lattice_view(instance *a) {
-    return lad_slice(lad_array((float *)a->memory, a->n, a->m, LATTICE_BLOCK), LAD_ALL, 0, LAD_ALL);
-}
+#define lattice_view(a) lad_slice(lad_array((float *)(a)->memory, (a)->n, (a)->m, LATTICE_BLOCK), LAD_ALL, 0, LAD_ALL)
 static MPI_Datatype lattice_type(const instance *a, size_t *span) {
     return columns(a->n, LATTICE_BLOCK * a->m, 0, LATTICE_BLOCK, MPI_FLOAT, span);
 }
 
-static lad_buf halos_view(instance *a) {
+static const lad_buf *halos_members(instance *a) {
     for (int k = 0; k < HALO_ARRAYS; k++)
         a->members[k] = lad_slice(lad_array((float *)a->memory + (size_t)k * (size_t)a->n * HALO_ROW, a->n, HALO_ROW),
                                   LAD_ALL, lad_range(3, 6));
-    return lad_join(a->members, HALO_ARRAYS);
+    return a->members;
 }
+#define halos_view(a) lad_join(halos_members(a), HALO_ARRAYS)
 
 static MPI_Datatype halos_type(const instance *a, size_t *span) {
     const MPI_Datatype one = columns(a->n, HALO_ROW, 3, 3, MPI_FLOAT, span);
@@ -77,7 +71,7 @@ static MPI_Datatype halos_type(const instance *a, size_t *span) {
     return array_of(HALO_ARRAYS, one, *span / HALO_ARRAYS);
 }
 
-static lad_buf fft_view(instance *a) { return lad_transpose(lad_array((double complex *)a->memory, a->n, a->n)); }
+#define fft_view(a) lad_transpose(lad_array((double complex *)(a)->memory, (a)->n, (a)->n))
 
 static MPI_Datatype fft_type(const instance *a, size_t *span) {
     MPI_Datatype column;
@@ -86,14 +80,15 @@ static MPI_Datatype fft_type(const instance *a, size_t *span) {
     return array_of(a->n, column, sizeof(double complex));
 }
 
-static lad_buf atoms_view(instance *a) {
+static const lad_buf *atoms_members(instance *a) {
     const size_t all = SPARSITY * (size_t)a->n;
     double *x = a->memory;
     const lad_buf list = lad_span(a->indices, a->n);
     a->members[0] = lad_pick(lad_array(x, all, 3), list);
     for (size_t k = 0; k < ATOM_SCALARS; k++) a->members[k + 1] = lad_pick(lad_span(x + (3 + k) * all, all), list);
-    return lad_join(a->members, 1 + ATOM_SCALARS);
+    return a->members;
 }
+#define atoms_view(a) lad_join(atoms_members(a), 1 + ATOM_SCALARS)
 
 static MPI_Datatype atoms_type(const instance *a, size_t *span) {
     const MPI_Aint array = SPARSITY * (MPI_Aint)a->n * (MPI_Aint)sizeof(double);
@@ -110,9 +105,7 @@ static MPI_Datatype atoms_type(const instance *a, size_t *span) {
     return type;
 }
 
-static lad_buf floats_view(instance *a) {
-    return lad_pick(lad_span((float *)a->memory, SPARSITY * a->n), lad_span(a->indices, a->n));
-}
+#define floats_view(a) lad_pick(lad_span((float *)(a)->memory, SPARSITY *(a)->n), lad_span((a)->indices, (a)->n))
 
 static MPI_Datatype floats_type(const instance *a, size_t *span) {
     MPI_Datatype type;
@@ -121,7 +114,7 @@ static MPI_Datatype floats_type(const instance *a, size_t *span) {
     return type;
 }
 
-static lad_buf structs_view(instance *a) { return lad_span((padded *)a->memory, a->n); }
+#define structs_view(a) lad_span((padded *)(a)->memory, (a)->n)
 
 static MPI_Datatype structs_type(const instance *a, size_t *span) {
     MPI_Datatype one;
@@ -131,7 +124,7 @@ static MPI_Datatype structs_type(const instance *a, size_t *span) {
     return array_of(a->n, one, sizeof(padded));
 }
 
-static lad_buf fields_view(instance *a) { return lad_fields(lad_span((body *)a->memory, a->n), pos, id); }
+#define fields_view(a) lad_fields(lad_span((body *)(a)->memory, (a)->n), pos, id)
 
 static MPI_Datatype fields_type(const instance *a, size_t *span) {
     MPI_Datatype one;
@@ -141,17 +134,32 @@ static MPI_Datatype fields_type(const instance *a, size_t *span) {
     return array_of(a->n, one, sizeof(body));
 }
 
-static lad_buf channel_view(instance *a) { return lad_slice(lad_array((uint8_t *)a->memory, a->n, 3), LAD_ALL, 1); }
+#define three_view(a) lad_fields(lad_span((body *)(a)->memory, (a)->n), pos[1], vel[2], id)
+
+static MPI_Datatype three_type(const instance *a, size_t *span) {
+    MPI_Datatype one;
+    MPI_Type_create_struct(3, (int[]){1, 1, 1},
+                           (MPI_Aint[]){offsetof(body, pos[1]), offsetof(body, vel[2]), offsetof(body, id)},
+                           (MPI_Datatype[]){MPI_DOUBLE, MPI_DOUBLE, MPI_INT64_T}, &one);
+    *span = (size_t)a->n * sizeof(body);
+    return array_of(a->n, one, sizeof(body));
+}
+
+#define second_view(a) lad_slice(lad_span((float *)(a)->memory, (a)->m *(a)->n), lad_step(0, (a)->m *(a)->n, (a)->m))
+static MPI_Datatype second_type(const instance *a, size_t *span) { return columns(a->n, a->m, 0, 1, MPI_FLOAT, span); }
+
+#define shorts_view(a) lad_slice(lad_array((int16_t *)(a)->memory, (a)->n, (a)->m), LAD_ALL, 0)
+static MPI_Datatype shorts_type(const instance *a, size_t *span) {
+    return columns(a->n, a->m, 0, 1, MPI_INT16_T, span);
+}
+
+#define channel_view(a) lad_slice(lad_array((uint8_t *)(a)->memory, (a)->n, 3), LAD_ALL, 1)
 static MPI_Datatype channel_type(const instance *a, size_t *span) { return columns(a->n, 3, 1, 1, MPI_UINT8_T, span); }
 
-static lad_buf colours_view(instance *a) {
-    return lad_slice(lad_array((uint8_t *)a->memory, a->n, 4), LAD_ALL, lad_range(0, 3));
-}
+#define colours_view(a) lad_slice(lad_array((uint8_t *)(a)->memory, (a)->n, 4), LAD_ALL, lad_range(0, 3))
 static MPI_Datatype colours_type(const instance *a, size_t *span) { return columns(a->n, 4, 0, 3, MPI_UINT8_T, span); }
 
-static lad_buf reversed_view(instance *a) {
-    return lad_slice(lad_span((float *)a->memory, a->n), lad_step(a->n - 1, -1, -1));
-}
+#define reversed_view(a) lad_slice(lad_span((float *)(a)->memory, (a)->n), lad_step((a)->n - 1, -1, -1))
 
 static MPI_Datatype reversed_type(const instance *a, size_t *span) {
     MPI_Datatype backwards, type;
@@ -162,13 +170,22 @@ static MPI_Datatype reversed_type(const instance *a, size_t *span) {
     return type;
 }
 
-#define ENTRY(symbol, title, n0, m0, n1, m1, n2, m2)            \
-    {title,                                                     \
-     {n0, n1, n2},                                              \
-     {m0, m1, m2},                                              \
-     symbol##_view,                                             \
-     symbol##_type,                                             \
-     {pack_##symbol##_0, pack_##symbol##_1, pack_##symbol##_2}, \
-     {unpack_##symbol##_0, unpack_##symbol##_1, unpack_##symbol##_2}},
+/* Each call makes its view anew, as a program's would. */
+#define CALLS(symbol, ...)                                                                                 \
+    static lad_buf make_##symbol(instance *a) { return symbol##_view(a); }                                 \
+    static void send_##symbol(instance *a, int to) { lad_send(MPI_COMM_WORLD, symbol##_view(a), to); }     \
+    static void recv_##symbol(instance *a, int from) { lad_recv(MPI_COMM_WORLD, symbol##_view(a), from); } \
+    static void swap_##symbol(instance *a, instance *b, int peer) {                                        \
+        lad_sendrecv(MPI_COMM_WORLD, symbol##_view(a), peer, symbol##_view(b), peer);                      \
+    }                                                                                                      \
+    static void copy_##symbol(instance *a, instance *b, char *packed, size_t size) {                       \
+        lad_pack(symbol##_view(a), lad_span(packed, size));                                                \
+        lad_unpack(lad_span(packed, size), symbol##_view(b));                                              \
+    }
+LAYOUTS(CALLS)
+
+#define ENTRY(symbol, title, n0, m0, n1, m1, n2, m2, n3, m3)                                          \
+    {title,         {n0, n1, n2, n3}, {m0, m1, m2, m3}, make_##symbol, send_##symbol,  recv_##symbol, \
+     swap_##symbol, copy_##symbol,    symbol##_type,    pack_##symbol, unpack_##symbol},
 const layout layouts[] = {LAYOUTS(ENTRY)};
 const size_t layout_count = sizeof layouts / sizeof *layouts;

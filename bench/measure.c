@@ -11,7 +11,7 @@ typedef struct {
     int size, rank;
     instance from, to; ///< the same while transfers are timed, so that each sends what the last one wrote
     size_t bytes, span;
-    char *packed;
+    char *packed, *arrived;
     MPI_Datatype type;
     lad_plan sending, receiving;
 } subject;
@@ -30,8 +30,7 @@ static void pack_by_hand(void *context) {
 
 static void pack_by_lading(void *context) {
     subject *s = context;
-    lad_pack(s->layout->view(&s->from), lad_span(s->packed, s->bytes));
-    lad_unpack(lad_span(s->packed, s->bytes), s->layout->view(&s->to));
+    s->layout->pack_and_unpack(&s->from, &s->to, s->packed, s->bytes);
 }
 
 static void pack_by_memcpy(void *context) {
@@ -69,9 +68,9 @@ static void send_by_lading(void *context) {
     subject *s = context;
     for (int turn = 0; turn < 2; turn++) {
         if (turn == s->rank)
-            lad_send(MPI_COMM_WORLD, s->layout->view(&s->from), !s->rank);
+            s->layout->send(&s->from, !s->rank);
         else
-            lad_recv(MPI_COMM_WORLD, s->layout->view(&s->to), !s->rank);
+            s->layout->recv(&s->to, !s->rank);
     }
 }
 
@@ -82,6 +81,27 @@ static void send_by_plan(void *context) {
         lad_start(plan);
         lad_wait(plan);
     }
+}
+
+/* In these both ranks send and receive at once, with another array for what arrives. */
+
+static void swap_by_datatype(void *context) {
+    const subject *s = context;
+    MPI_Sendrecv(s->from.memory, 1, s->type, !s->rank, 0, s->to.memory, 1, s->type, !s->rank, 0, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
+}
+
+static void swap_by_hand(void *context) {
+    const subject *s = context;
+    s->layout->pack[s->size](s->from.memory, s->from.indices, s->packed);
+    MPI_Sendrecv(s->packed, (int)s->bytes, MPI_BYTE, !s->rank, 0, s->arrived, (int)s->bytes, MPI_BYTE, !s->rank, 0,
+                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    s->layout->unpack[s->size](s->to.memory, s->to.indices, s->arrived);
+}
+
+static void swap_by_lading(void *context) {
+    subject *s = context;
+    s->layout->swap(&s->from, &s->to, !s->rank);
 }
 
 static void make_plans(subject *s) {
@@ -117,9 +137,10 @@ static void rest_until_all_are_here(void) {
         MPI_Test(&request, &done, MPI_STATUS_IGNORE);
 }
 
-measurement measure(const layout *l, int size, bool with_packing) {
+measurement measure(const layout *l, int size, bool in_full) {
     static contender *const packers[WAYS] = {pack_by_datatype, pack_by_hand, pack_by_lading, pack_by_memcpy};
     static contender *const senders[WAYS] = {send_by_datatype, send_by_hand, send_by_lading, send_by_plan};
+    static contender *const swappers[BY_PLAN] = {swap_by_datatype, swap_by_hand, swap_by_lading};
     const int n = l->n[size], rounds = size == LARGE ? 5 : 21;
     int *indices = filled((size_t)n * sizeof *indices, 7);
     for (int i = 0; i < n; i++) indices[i] = SPARSITY * i + (indices[i] >> 13 & (SPARSITY - 1));
@@ -135,15 +156,20 @@ measurement measure(const layout *l, int size, bool with_packing) {
     s.to.memory = filled(s.span, 2);
     s.bytes = lad_packed_size(l->view(&s.from));
     s.packed = filled(s.bytes, 3);
+    s.arrived = filled(s.bytes, 4);
     const char *kernel = lad_kernel_name(l->view(&s.from));
     measurement result = {.bytes = s.bytes, .kernel = kernel};
 
-    if (with_packing && s.rank == 0) {
+    if (in_full && s.rank == 0) {
         verify(&s, BY_MEMCPY, packers);
         race(MPI_COMM_SELF, rounds, WAYS, packers, &s, result.packing);
     }
     rest_until_all_are_here();
 
+    if (in_full) {
+        verify(&s, BY_PLAN, swappers);
+        race(MPI_COMM_WORLD, rounds, BY_PLAN, swappers, &s, result.swap);
+    }
     make_plans(&s);
     verify(&s, WAYS, senders);
     free_plans(&s);
@@ -157,6 +183,7 @@ measurement measure(const layout *l, int size, bool with_packing) {
     MPI_Type_free(&s.type);
     free(s.from.memory);
     free(s.packed);
+    free(s.arrived);
     free(indices);
     return result;
 }

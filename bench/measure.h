@@ -12,9 +12,10 @@ typedef struct {
     const char *kernel;
     double packing[WAYS];  ///< pack and then unpack, on one rank
     double transfer[WAYS]; ///< one way
+    double swap[BY_PLAN];  ///< both ways at once
 } measurement;
 
-/// Collective. Checks every contender's bytes first.
-measurement measure(const layout *l, int size, bool with_packing);
+/// Collective. Checks every contender's bytes first. Unless `in_full`, it measures only the transfers.
+measurement measure(const layout *l, int size, bool in_full);
 
 #endif

@@ -1,5 +1,5 @@
 /* Every layout at every size, on two ranks.
- * Usage: bench-transfers CSV [SIZES [WORD]]   SIZES is like "sml"; WORD keeps the layouts whose title has it. */
+ * Usage: bench-transfers CSV [SIZES [WORD]]   SIZES is like "tsml"; WORD keeps the layouts whose title has it. */
 #include "measure.h"
 #include "race.h"
 
@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { PACK_DATATYPE, PACK_HAND, SEND, PLAN, RATIOS };
+enum { PACK_DATATYPE, PACK_HAND, SEND, SWAP, PLAN, RATIOS };
 
 /// How many times as fast Lading is.
 static void ratios_of(const measurement *m, double *ratio) {
@@ -15,6 +15,7 @@ static void ratios_of(const measurement *m, double *ratio) {
     ratio[PACK_DATATYPE] = m->packing[BY_DATATYPE] / m->packing[BY_LADING];
     ratio[PACK_HAND] = m->packing[BY_HAND] / m->packing[BY_LADING];
     ratio[SEND] = better / m->transfer[BY_LADING];
+    ratio[SWAP] = fmin(m->swap[BY_DATATYPE], m->swap[BY_HAND]) / m->swap[BY_LADING];
     ratio[PLAN] = better / m->transfer[BY_PLAN];
 }
 
@@ -23,13 +24,13 @@ static void print_times(FILE *file, const char *format, const measurement *m) {
 }
 
 static void run_size(FILE *csv, int size, const char *word) {
-    static const char *const names[SIZES] = {"1 KiB", "100 KiB", "10 MiB"};
+    static const char *const names[SIZES] = {"128 B", "1 KiB", "100 KiB", "10 MiB"};
     double logs[RATIOS] = {0}, ratio[RATIOS];
     int count = 0;
     if (csv)
-        printf("\n%-28s %-39s %-39s %s\n%28s%10s%10s%10s%10s%10s%10s%10s%10s%9s%7s%7s%7s\n", names[size],
+        printf("\n%-28s %-39s %-39s %s\n%28s%10s%10s%10s%10s%10s%10s%10s%10s%9s%7s%7s%7s%7s\n", names[size],
                "  pack + unpack, us", "  one way, us", "  Lading, times as fast", "", "datatype", "hand", "Lading",
-               "memcpy", "datatype", "hand", "lad_send", "plan", "MPI_Pack", "hand", "send", "plan");
+               "memcpy", "datatype", "hand", "lad_send", "plan", "MPI_Pack", "hand", "send", "swap", "plan");
     for (const layout *l = layouts; l < layouts + layout_count; l++) {
         if (!strstr(l->title, word)) continue;
         const measurement m = measure(l, size, true);
@@ -37,16 +38,17 @@ static void run_size(FILE *csv, int size, const char *word) {
         ratios_of(&m, ratio);
         printf("%-28s", l->title);
         print_times(stdout, "%10.2f", &m);
-        printf("%9.2f%7.2f%7.2f%7.2f  %s\n", ratio[0], ratio[1], ratio[2], ratio[3], m.kernel);
+        printf("%9.2f%7.2f%7.2f%7.2f%7.2f  %s\n", ratio[0], ratio[1], ratio[2], ratio[3], ratio[4], m.kernel);
         fprintf(csv, "%s,%s,%zu,%s", l->title, names[size], m.bytes, m.kernel);
         print_times(csv, ",%.3f", &m);
-        fputc('\n', csv);
+        fprintf(csv, ",%.3f,%.3f,%.3f\n", 1e6 * m.swap[BY_DATATYPE], 1e6 * m.swap[BY_HAND], 1e6 * m.swap[BY_LADING]);
         for (int k = 0; k < RATIOS; k++) logs[k] += log(ratio[k]);
         count++;
     }
-    if (count)
-        printf("%-108s%9.2f%7.2f%7.2f%7.2f\n", "geometric mean", exp(logs[0] / count), exp(logs[1] / count),
-               exp(logs[2] / count), exp(logs[3] / count));
+    if (!count) return;
+    printf("%-110s", "geometric mean");
+    for (int k = 0; k < RATIOS; k++) printf("%7.2f", exp(logs[k] / count));
+    putchar('\n');
 }
 
 int main(int argc, char **argv) {
@@ -57,11 +59,11 @@ int main(int argc, char **argv) {
         csv = fopen(argv[1], "w");
         require(csv != NULL, "cannot write the CSV file");
         fputs("layout,size,bytes,kernel,pack_datatype_us,pack_hand_us,pack_lading_us,pack_memcpy_us,send_datatype_us,"
-              "send_hand_us,send_lading_us,send_plan_us\n",
+              "send_hand_us,send_lading_us,send_plan_us,swap_datatype_us,swap_hand_us,swap_lading_us\n",
               csv);
     }
     for (int size = 0; size < SIZES; size++)
-        if (argc < 3 || strchr(argv[2], "sml"[size])) run_size(csv, size, argc > 3 ? argv[3] : "");
+        if (argc < 3 || strchr(argv[2], "tsml"[size])) run_size(csv, size, argc > 3 ? argv[3] : "");
     require(!csv || fclose(csv) == 0, "cannot write the CSV file");
     return lad_finalize();
 }

@@ -21,12 +21,26 @@ if(LADING_HAS_STRINGOP_STRATEGY AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   add_compile_options(-mstringop-strategy=libcall)
 endif()
 
+# These read what was just written, a word at a time. A wider load would have to wait for those stores.
+check_c_compiler_flag(-fno-tree-slp-vectorize LADING_HAS_NO_SLP)
+if(LADING_HAS_NO_SLP)
+  set_source_files_properties(view/shape.c view/select.c view/ints.c pack/small.c p2p/small.c exec/light.c exec/slots.c coll/calls.c coll/reduce.c
+    PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()
+
+# A call of MPI then saves a jump.
+check_c_compiler_flag(-fno-plt LADING_HAS_NO_PLT)
+if(LADING_HAS_NO_PLT)
+  set_source_files_properties(p2p/flat.c PROPERTIES COMPILE_OPTIONS -fno-plt)
+endif()
+
 lading_library(lading-core base type view pack object)
 target_link_libraries(lading-core PRIVATE Threads::Threads m)
 target_sources(lading-core PRIVATE
-  pack/kernels/reference.c pack/kernels/generic.c pack/kernels/shuffle.c pack/kernels/transpose.c)
+  pack/kernels/reference.c pack/kernels/generic.c pack/kernels/shuffle.c pack/kernels/permute.c
+  pack/kernels/transpose.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
-  target_sources(lading-core PRIVATE pack/kernels/avx2.c)
+  target_sources(lading-core PRIVATE pack/kernels/avx2.c pack/kernels/avx512.c)
   set_source_files_properties(pack/kernels/avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
   target_compile_definitions(lading-core PRIVATE LAD_HAVE_AVX2)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
@@ -51,15 +65,6 @@ if(LADING_MPI)
     target_compile_definitions(lading INTERFACE $<$<COMPILE_LANGUAGE:CXX>:${macro}>)
   endforeach()
   lading_ship(lading lading)
-
-  # A library that Python loads cannot use the quick initial-exec model for thread-local variables. TLS descriptors
-  # cost about as little, but glibc before 2.40 lets them clobber vector registers, so the short paths go without those.
-  set(short_path_options -mtls-dialect=gnu2 -mgeneral-regs-only -fno-plt)
-  list(JOIN short_path_options " " flags)
-  check_c_compiler_flag("${flags}" LADING_HAS_TLS_DESCRIPTORS)
-  if(LADING_HAS_TLS_DESCRIPTORS)
-    set_source_files_properties(p2p/flat.c PROPERTIES COMPILE_OPTIONS "${short_path_options}")
-  endif()
 endif()
 
 if(LADING_CUDA)

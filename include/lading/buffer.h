@@ -30,7 +30,12 @@ enum {
 enum {
     LAD_HINT_MISREAD_ = 31, ///< a basic type of the memory, if another type was laid over it
     LAD_HINT_WHOLE_ = 32,   ///< the view was made from all of an array
+    LAD_HINT_SOUND_ = 64,   ///< if it is dense, `data` and `count` need no check: see LAD_IS_SOUND_
 };
+
+/* Some elements, no more than the memory holds, and so few that their size cannot overflow unless they are large. */
+#define LAD_IS_SOUND_(count, beyond) ((count)-1 < (size_t)PTRDIFF_MAX / LAD_SOUND_ITEM_ && (count) <= (beyond)-1)
+enum { LAD_SOUND_ITEM_ = 256 };
 
 /// A list of integers of any type inside a lad_buf, which cannot hold another lad_buf.
 typedef struct lad_ints {
@@ -59,7 +64,7 @@ typedef struct lad_buf {
     uint32_t flags;
     uint8_t ndim, pick_axis;
     uint8_t object; ///< how it is serialized
-    uint8_t hints;  ///< for LADING_CHECK
+    uint8_t hints;
     __extension__ union {
         struct {
             size_t shape[LAD_MAX_AXES];
@@ -112,6 +117,13 @@ lad_buf lad_parts(lad_buf b, lad_buf counts);
 lad_buf lad_parts_at(lad_buf b, lad_buf counts, lad_buf displs);
 lad_buf lad_buckets(const void *vecs, ptrdiff_t n, const lad_type *type);
 
+/* For the macros: the same in place, which spares copying the lad_buf. They return their first argument. */
+lad_buf *lad_array_(lad_buf *first, size_t ndim, const ptrdiff_t *shape);
+lad_buf *lad_slice_(lad_buf *b, size_t naxes, const lad_axis *axes);
+lad_buf *lad_transpose_(lad_buf *b);
+lad_buf *lad_fields_(lad_buf *b, const char *names);
+lad_buf *lad_pick_(lad_buf *b, lad_buf *indices);
+
 typedef struct lad_buf_details {
     void *data;           ///< the first element before any pick; NULL for a join, buckets or a value
     const lad_type *type; ///< of the elements, after lad_fields; NULL for a join of different types
@@ -133,20 +145,22 @@ LAD_END_
 #if LAD_MACROS_
 #include "detail/views.h"
 
-#define lad_buf_of(x) LAD_FORM_(LAD_INNER_(x))
+#include "detail/forms.h"
+
+#define lad_buf_of(x) LAD_FORM_AT_(LAD_IN_(x))
 #define lad_str(s) LAD_FORM_((lad_str)(s))
 #define lad_value(...) LAD_FORM_(LAD_FRESH_(LAD_VALUE_, __VA_ARGS__))
 #define lad_span(p, n) LAD_FORM_(LAD_FRESH_(LAD_ROWS_, p, n, #p))
-#define lad_array(p, ...) LAD_FORM_((lad_array)(lad_span(p, 1), LAD_INT_LIST_(__VA_ARGS__)))
+#define lad_array(p, ...) LAD_FORM_AT_(lad_fold_array_(LAD_IN_(lad_span(p, 1)), LAD_INT_LIST_(__VA_ARGS__)))
 #define lad_strided(p, ndim, shape, byte_strides) \
     LAD_FORM_((lad_strided)(lad_span(p, 1), LAD_INT_(ndim), lad_span(shape, 1), lad_span(byte_strides, 1)))
 #define lad_slice(b, ...) \
-    LAD_FORM_(            \
-        (lad_slice)(LAD_INNER_(b), LAD_COUNT_(__VA_ARGS__), (const lad_axis[]){LAD_MAP_(LAD_AXIS_, ~, __VA_ARGS__)}))
-#define lad_transpose(b) LAD_FORM_((lad_transpose)(LAD_INNER_(b)))
+    LAD_FORM_AT_(         \
+        lad_fold_slice_(LAD_IN_(b), LAD_COUNT_(__VA_ARGS__), (const lad_axis[]){LAD_MAP_(LAD_AXIS_, ~, __VA_ARGS__)}))
+#define lad_transpose(b) LAD_FORM_AT_(lad_transpose_(LAD_IN_(b)))
 #define lad_permute(b, ...) LAD_FORM_((lad_permute)(LAD_INNER_(b), LAD_INT_LIST_(__VA_ARGS__)))
-#define lad_fields(b, ...) LAD_FORM_((lad_fields)(LAD_INNER_(b), LAD_STR_(__VA_ARGS__)))
-#define lad_pick(b, indices) LAD_FORM_((lad_pick)(LAD_INNER_(b), LAD_INNER_(indices)))
+#define lad_fields(b, ...) LAD_FORM_AT_(lad_fold_fields_(LAD_IN_(b), LAD_STR_(__VA_ARGS__)))
+#define lad_pick(b, indices) LAD_FORM_AT_(lad_pick_(LAD_IN_(b), LAD_IN_(indices)))
 #define lad_join(bufs, n) LAD_FORM_((lad_join)(bufs, LAD_INT_(n)))
 #define lad_typed(b, count, type) LAD_FORM_((lad_typed)(LAD_INNER_(b), LAD_INT_(count), type))
 #define lad_raw(p, count, type) LAD_FORM_(lad_raw_over_(p, LAD_INT_(count), type, LAD_POINTEE_(p)))

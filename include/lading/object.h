@@ -60,14 +60,14 @@ LAD_END_
 
 #if LAD_MACROS_
 #define lad_object(...) \
-    LAD_FORM_((lad_object)(LAD_OBJECT_(LAD_LAST_(__VA_ARGS__)), LAD_OPTIONS_(lad_object_opts, "", __VA_ARGS__)))
+    LAD_FORM_((lad_object)(*LAD_OBJECT_(LAD_LAST_(__VA_ARGS__)), LAD_OPTIONS_(lad_object_opts, "", __VA_ARGS__)))
 #define lad_encode(object, ...)                                     \
     (lad_encode)(LAD_IN_(object), LAD_OUT_(LAD_LAST_(__VA_ARGS__)), \
                  LAD_OPTIONS_(lad_encode_opts, #object "," #__VA_ARGS__, __VA_ARGS__))
 #define lad_decode(bytes, ...)                                     \
     (lad_decode)(LAD_IN_(bytes), LAD_OUT_(LAD_LAST_(__VA_ARGS__)), \
                  LAD_OPTIONS_(lad_decode_opts, #bytes "," #__VA_ARGS__, __VA_ARGS__))
-#define lad_drop(x) LAD_LOCATED_(lad_drop, (const lad_buf[]){LAD_OBJECT_(x)})
+#define lad_drop(x) LAD_LOCATED_(lad_drop, LAD_OBJECT_(x))
 #endif
 
 #endif

@@ -70,6 +70,10 @@ static inline lad_interval lad_interval_hull(lad_interval a, lad_interval b) {
 
 static inline bool lad_intervals_meet(lad_interval a, lad_interval b) { return a.low < b.high && b.low < a.high; }
 
+static inline bool lad_are_apart(const void *a, size_t a_size, const void *b, size_t b_size) {
+    return (uintptr_t)a + a_size <= (uintptr_t)b || (uintptr_t)b + b_size <= (uintptr_t)a;
+}
+
 /// base + offset. The base may be NULL and the offset an absolute address, as with MPI_BOTTOM.
 __attribute__((always_inline)) static inline char *lad_address(const void *base, ptrdiff_t offset) {
     return (char *)((uintptr_t)base + (uintptr_t)offset);

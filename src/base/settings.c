@@ -16,7 +16,7 @@ lad_setting_values lad_settings = {.count_limit = INT_MAX,
                                    .shared_limit = (size_t)128 << 20};
 
 static char problem[256];
-atomic_bool lad_settings_loaded;
+atomic_bool lad_settings_loaded, lad_settings_automatic;
 
 /// The variable's value; NULL if it is unset or empty.
 static const char *lookup(const char *name) {
@@ -63,8 +63,8 @@ static void read_seconds(const char *name, double *setting) {
 }
 
 static void read_all(void) {
-    static const char *const kernels[] = {"auto", "reference", "fixed", "shuffle", "transpose", NULL};
-    static const char *const isas[] = {"auto", "generic", NULL};
+    static const char *const kernels[] = {"auto", "reference", "fixed", "shuffle", "transpose", "permute", NULL};
+    static const char *const isas[] = {"auto", "generic", "neon", "avx2", "avx512", "avx512vbmi", NULL};
     static const char *const transfers[] = {"auto", "pack", "datatype", NULL};
     lad_settings.kernel = (lad_kernel_kind)read_word("LADING_KERNEL", kernels);
     lad_settings.isa = (lad_isa_choice)read_word("LADING_ISA", isas);
@@ -77,6 +77,8 @@ static void read_all(void) {
     read_size("LADING_SHARED_LIMIT", 0, LAD_MAX_SIZE, &lad_settings.shared_limit);
     lad_settings.check = read_word("LADING_CHECK", (const char *const[]){"0", "1", NULL});
     read_seconds("LADING_TIMEOUT", &lad_settings.timeout);
+    atomic_store(&lad_settings_automatic,
+                 !*problem && !lad_settings.kernel && lad_settings.transfer != LAD_TRANSFER_DATATYPE);
     atomic_store(&lad_settings_loaded, !*problem);
 }
 

@@ -11,9 +11,17 @@ typedef enum {
     LAD_KERNEL_REFERENCE,
     LAD_KERNEL_FIXED,
     LAD_KERNEL_SHUFFLE,
-    LAD_KERNEL_TRANSPOSE
+    LAD_KERNEL_TRANSPOSE,
+    LAD_KERNEL_PERMUTE
 } lad_kernel_kind;
-typedef enum { LAD_ISA_AUTO, LAD_ISA_GENERIC } lad_isa_choice;
+typedef enum {
+    LAD_ISA_AUTO,
+    LAD_ISA_GENERIC,
+    LAD_ISA_NEON,
+    LAD_ISA_AVX2,
+    LAD_ISA_AVX512,
+    LAD_ISA_AVX512VBMI
+} lad_isa_choice;
 typedef enum { LAD_TRANSFER_AUTO, LAD_TRANSFER_PACK, LAD_TRANSFER_DATATYPE } lad_transfer_choice;
 typedef enum { LAD_GPU_ASK, LAD_GPU_NO, LAD_GPU_YES } lad_gpu_choice;
 
@@ -35,6 +43,9 @@ extern lad_setting_values lad_settings;
 
 extern atomic_bool lad_settings_loaded;
 lad_err lad_settings_read(void);
+
+/// Whether they have been read, and force neither a kernel nor datatypes.
+extern atomic_bool lad_settings_automatic __attribute__((visibility("hidden")));
 
 /// Reads the environment the first time. Every call reports a malformed value.
 static inline lad_err lad_settings_load(void) {

@@ -3,16 +3,7 @@
 #define POST(...) LAD_POST(posts, &x->request, __VA_ARGS__)
 
 static lad_err post_regular(lad_posts *posts, lad_mpi_exchange *x) {
-    void *in = x->in.wire.address, *out = x->out.wire.address;
-    const int n = x->in.wire.count;
-    const MPI_Datatype type = x->in.wire.type;
-    switch (x->pattern) {
-    case LAD_BCAST: return POST(MPI_Bcast, MPI_Ibcast, in ? in : out, n, type, x->root);
-    case LAD_GATHER: return POST(MPI_Gather, MPI_Igather, in, n, type, out, n, type, x->root);
-    case LAD_SCATTER: return POST(MPI_Scatter, MPI_Iscatter, in, n, type, out, n, type, x->root);
-    case LAD_ALLGATHER: return POST(MPI_Allgather, MPI_Iallgather, in, n, type, out, n, type);
-    default: return POST(MPI_Alltoall, MPI_Ialltoall, in, n, type, out, n, type);
-    }
+    return lad_post_regular(posts, &x->request, x->pattern, x->in.wire, x->out.wire.address, x->root);
 }
 
 lad_err lad_prepare_regular(const lad_posts *posts, lad_mpi_exchange *x, void *in, void *out, size_t block,

@@ -56,4 +56,19 @@ static inline lad_err lad_post_exchange(lad_posts *posts, lad_mpi_exchange *x) {
 /// Prepares and makes a blocking exchange of `block` bytes for each rank.
 lad_err lad_exchange_bytes(lad_posts *posts, lad_pattern pattern, int root, void *in, void *out, size_t block);
 
+/// The one call of MPI for equal blocks. `block` has the input's address, which is NULL on a rank that sends nothing.
+__attribute__((always_inline)) static inline lad_err
+lad_post_regular(lad_posts *posts, lad_request *request, lad_pattern pattern, lad_wire block, void *out, int root) {
+    void *in = block.address;
+    const int n = block.count;
+    const MPI_Datatype type = block.type;
+    switch (pattern) {
+    case LAD_BCAST: return LAD_POST(posts, request, MPI_Bcast, MPI_Ibcast, in ? in : out, n, type, root);
+    case LAD_GATHER: return LAD_POST(posts, request, MPI_Gather, MPI_Igather, in, n, type, out, n, type, root);
+    case LAD_SCATTER: return LAD_POST(posts, request, MPI_Scatter, MPI_Iscatter, in, n, type, out, n, type, root);
+    case LAD_ALLGATHER: return LAD_POST(posts, request, MPI_Allgather, MPI_Iallgather, in, n, type, out, n, type);
+    default: return LAD_POST(posts, request, MPI_Alltoall, MPI_Ialltoall, in, n, type, out, n, type);
+    }
+}
+
 #endif

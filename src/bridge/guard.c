@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-_Thread_local lad_guard_state lad_guard;
+lad_guard_state lad_serial_guard;
 _Thread_local int lad_caught_code;
 void (*lad_on_plain_truncation)(void);
 
@@ -36,6 +36,11 @@ static const struct {
     {LAD_ERR_UNSUPPORTED, MPI_ERR_UNSUPPORTED_OPERATION},
 };
 enum { CLASSES = sizeof classes / sizeof *classes };
+
+lad_guard_state *lad_thread_guard(void) {
+    static _Thread_local lad_guard_state own;
+    return &own;
+}
 
 int lad_error_class(lad_err code) {
     for (int i = 0; i < CLASSES; i++)

@@ -9,7 +9,12 @@
 #include "bridge/library.h"
 
 typedef enum { LAD_OUTSIDE, LAD_INSIDE, LAD_CAUGHT } lad_guard_state;
-extern _Thread_local lad_guard_state lad_guard;
+
+/* A shared library pays a call for a thread-local variable, so the guard is one only where threads may call MPI at
+ * once. */
+extern lad_guard_state lad_serial_guard __attribute__((visibility("hidden")));
+lad_guard_state *lad_thread_guard(void) __attribute__((const, visibility("hidden")));
+#define lad_guard (*(__builtin_expect(lad_library.threaded, 0) ? lad_thread_guard() : &lad_serial_guard))
 
 /// Which of the program's error handlers MPI has called for a failure.
 typedef enum { LAD_UNHANDLED, LAD_HANDLED, LAD_HANDLED_ON_WORLD } lad_handling;

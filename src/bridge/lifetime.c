@@ -131,6 +131,7 @@ static lad_err start(MPI_Comm comm) {
     lad_basics_begin();
     LAD_TRY(lad_ops_begin());
     LAD_TRY(lad_faults_probe());
+    lad_small_wires_begin();
     lad_library.stage = LAD_RUNNING;
     return LAD_OK;
 }

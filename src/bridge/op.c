@@ -103,16 +103,6 @@ static lad_err predefined_unit(lad_arena *arena, const lad_op *op, const lad_dat
     return *unit ? LAD_OK : lad_data_tree(data, arena, unit);
 }
 
-/// Keys cost two more passes over the data, but MPI's own operation gets its best algorithms: a network may reduce a
-/// few numbers itself, and with any other operation MPICH sends the whole array in every step.
-lad_reduction lad_extreme_for(lad_op_code op, lad_basic basic, size_t count, int ranks) {
-    enum { FEW_NUMBERS = 16, MANY_RANKS = 8 };
-    const lad_extremes *extremes = lad_extremes_of(basic);
-    if (count <= FEW_NUMBERS || (!LAD_ON_OPEN_MPI && ranks >= MANY_RANKS))
-        return (lad_reduction){MPI_MAX, lad_mpi_basics[extremes->key], &lad_leaves[basic], extremes, op == LAD_OP_MAX};
-    return (lad_reduction){lad_extreme_op(op), lad_mpi_basics[basic], .unit = &lad_leaves[basic]};
-}
-
 lad_err lad_reduction_for(lad_arena *arena, const lad_op *op, const lad_data *data, int ranks, lad_reduction *out) {
     LAD_REQUIRE(op && op->code >= 0 && op->code < LAD_OP_COUNT, LAD_ERR_OP,
                 "the operation is neither predefined nor made by LAD_OP");

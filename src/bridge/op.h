@@ -3,8 +3,9 @@
 #define LAD_BRIDGE_OP_H
 
 #include "bridge/arithmetic.h"
+#include "bridge/basics.h"
 #include "bridge/extremes.h"
-#include "bridge/guard.h"
+#include "bridge/reducer.h"
 #include "view/data.h"
 
 #include <lading/reduce.h>
@@ -40,8 +41,18 @@ typedef struct {
     bool greater;
 } lad_reduction;
 
+enum { LAD_FEW_NUMBERS = 16 };
+
 /// For the minimum or maximum of `count` floats or doubles.
-lad_reduction lad_extreme_for(lad_op_code op, lad_basic basic, size_t count, int ranks);
+/// Keys cost two more passes over the data, but MPI's own operation gets its best algorithms: a network may reduce a
+/// few numbers itself, and with any other operation MPICH sends the whole array in every step.
+static inline lad_reduction lad_extreme_for(lad_op_code op, lad_basic basic, size_t count, int ranks) {
+    enum { MANY_RANKS = 8 };
+    const lad_extremes *extremes = lad_extremes_of(basic);
+    if (count <= LAD_FEW_NUMBERS || (!LAD_ON_OPEN_MPI && ranks >= MANY_RANKS))
+        return (lad_reduction){MPI_MAX, lad_mpi_basics[extremes->key], &lad_leaves[basic], extremes, op == LAD_OP_MAX};
+    return (lad_reduction){lad_extreme_op(op), lad_mpi_basics[basic], .unit = &lad_leaves[basic]};
+}
 
 /// What it makes lives as long as the arena. Ranks with the same element type choose alike.
 lad_err lad_reduction_for(lad_arena *arena, const lad_op *op, const lad_data *data, int ranks, lad_reduction *out);

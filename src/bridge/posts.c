@@ -1,12 +1,6 @@
-/* Every request is completed by MPI_Waitsome or MPI_Testsome. Unlike MPI_Wait, they put each request's code in its
- * status, where it is found even if the library hides the failure from the caller. */
+/* Every request is completed by MPI_Waitsome, MPI_Testsome or MPI_Waitall. Unlike MPI_Wait, they put each request's
+ * code in its status, where it is found even if the library hides the failure from the caller. */
 #include "bridge/posts.h"
-
-/// MPICH raises the errors of these calls on MPI_COMM_WORLD, whatever the request's communicator.
-static lad_handling completion_handling(void) {
-    if (lad_guard == LAD_CAUGHT) return LAD_UNHANDLED;
-    return LAD_ON_OPEN_MPI ? LAD_HANDLED : LAD_HANDLED_ON_WORLD;
-}
 
 static bool names_requests(int code) {
     int error_class = MPI_ERR_IN_STATUS;
@@ -23,23 +17,30 @@ static int blame_oldest(lad_request_set set, int code) {
     return 1;
 }
 
+void lad_note_completion(lad_request *request, const MPI_Status *status, lad_handling handled) {
+    request->handle = MPI_REQUEST_NULL;
+    request->status = *status;
+    request->code = status->MPI_ERROR;
+    request->handled = handled;
+}
+
 int lad_complete_some(lad_request_set set, int n, bool wait) {
     int done = 0;
-    for (int i = 0; i < n; i++) set.statuses[i].MPI_ERROR = MPI_SUCCESS;
-    lad_guard = LAD_INSIDE;
+    lad_begin_completion(set, n);
     const int code = lad_mpi_code(wait ? MPI_Waitsome(n, set.handles, &done, set.indices, set.statuses)
                                        : MPI_Testsome(n, set.handles, &done, set.indices, set.statuses));
-    const lad_handling handled = completion_handling();
-    lad_guard = LAD_OUTSIDE;
+    const lad_handling handled = lad_end_completion();
     if (!names_requests(code)) done = blame_oldest(set, code);
     for (int k = 0; k < done; k++) {
-        lad_request *request = set.requests[set.indices[k]];
-        request->handle = set.handles[set.indices[k]] = MPI_REQUEST_NULL;
-        request->status = set.statuses[k];
-        request->code = set.statuses[k].MPI_ERROR;
-        request->handled = handled;
+        set.handles[set.indices[k]] = MPI_REQUEST_NULL;
+        lad_note_completion(set.requests[set.indices[k]], &set.statuses[k], handled);
     }
     return done;
+}
+
+void lad_explain_wait_for_all(lad_request_set set, int n, int code) {
+    for (int i = 0; i < n && !names_requests(code); i++)
+        set.statuses[i].MPI_ERROR = !i ? code : set.handles[i] == MPI_REQUEST_NULL ? MPI_SUCCESS : MPI_ERR_PENDING;
 }
 
 bool lad_complete_request(lad_request *request, bool wait) {
@@ -55,4 +56,10 @@ lad_err lad_cancel_posts(lad_posts *posts) {
         LAD_TRY_MPI(MPI_Cancel(&request->handle));
     }
     return LAD_OK;
+}
+
+lad_err lad_check_not_withdrawn(const lad_request *request) {
+    int cancelled = 0;
+    if (request->cancelled && !request->code) LAD_TRY_MPI(MPI_Test_cancelled(&request->status, &cancelled));
+    return cancelled ? LAD_ERR_CANCELLED : LAD_OK;
 }

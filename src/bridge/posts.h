@@ -63,6 +63,31 @@ typedef struct {
 /// positions in set.indices. At least one of the n must be active.
 int lad_complete_some(lad_request_set set, int n, bool wait);
 
+static inline void lad_begin_completion(lad_request_set set, int n) {
+    for (int i = 0; i < n; i++) set.statuses[i].MPI_ERROR = MPI_SUCCESS;
+    lad_guard = LAD_INSIDE;
+}
+
+/// MPICH raises the errors of these calls on MPI_COMM_WORLD, whatever the request's communicator.
+static inline lad_handling lad_end_completion(void) {
+    const bool caught = lad_guard == LAD_CAUGHT;
+    lad_guard = LAD_OUTSIDE;
+    return caught ? LAD_UNHANDLED : LAD_ON_OPEN_MPI ? LAD_HANDLED : LAD_HANDLED_ON_WORLD;
+}
+
+/// MPI_Waitall on the handles alone. Returns MPI's code.
+static inline int lad_wait_for_all(lad_request_set set, int n, lad_handling *handled) {
+    lad_begin_completion(set, n);
+    const int code = lad_mpi_code(MPI_Waitall(n, set.handles, set.statuses));
+    *handled = lad_end_completion();
+    return code;
+}
+
+/// Puts each request's result in its status, whatever the code was. It is MPI_ERR_PENDING for one that is still active.
+void lad_explain_wait_for_all(lad_request_set set, int n, int code);
+
+void lad_note_completion(lad_request *request, const MPI_Status *status, lad_handling handled);
+
 /// Returns whether the request is complete.
 bool lad_complete_request(lad_request *request, bool wait);
 
@@ -87,5 +112,8 @@ static inline lad_err lad_posts_result(const lad_posts *posts) {
 
 /// Withdraws the receives that are not complete. They must still be completed.
 lad_err lad_cancel_posts(lad_posts *posts);
+
+/// LAD_ERR_CANCELLED, without a message, for a complete receive that was withdrawn.
+lad_err lad_check_not_withdrawn(const lad_request *request);
 
 #endif

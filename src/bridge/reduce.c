@@ -12,7 +12,7 @@ lad_err lad_prepare_reduction(const lad_posts *posts, lad_mpi_reduction *r) {
     r->counts = NULL;
     r->requests = NULL;
     r->keys = r->out;
-    if (r->how.keys && r->kind != LAD_ALLREDUCE) LAD_GOT(r->keys = lad_arena_alloc(posts->arena, r->size, 1));
+    if (r->how.keys && r->in != MPI_IN_PLACE) LAD_GOT(r->keys = lad_arena_alloc(posts->arena, r->size, 1));
     if (posts->background) {
         const size_t calls = whole ? 1 : r->size / chunk_size(&r->how) + (scatters ? n : 1);
         LAD_GOT(r->requests = lad_arena_alloc(posts->arena, calls, sizeof *r->requests));
@@ -24,24 +24,15 @@ lad_err lad_prepare_reduction(const lad_posts *posts, lad_mpi_reduction *r) {
 }
 
 /// Takes the first of r's requests.
-static lad_err post_chunk(lad_posts *posts, lad_mpi_reduction *r, const void *in, void *out, int count) {
-    const MPI_Datatype type = r->how.type;
-    const MPI_Op op = r->how.op;
-    lad_request *request = posts->background ? r->requests++ : NULL;
-    switch (r->kind) {
-    case LAD_REDUCE: return LAD_POST(posts, request, MPI_Reduce, MPI_Ireduce, in, out, count, type, op, r->root);
-    case LAD_ALLREDUCE: return LAD_POST(posts, request, MPI_Allreduce, MPI_Iallreduce, in, out, count, type, op);
-    case LAD_SCAN: return LAD_POST(posts, request, MPI_Scan, MPI_Iscan, in, out, count, type, op);
-    default: return LAD_POST(posts, request, MPI_Exscan, MPI_Iexscan, in, out, count, type, op);
-    }
-}
-
 static lad_err post_chunks(lad_posts *posts, lad_mpi_reduction *r) {
     const size_t chunk = chunk_size(&r->how);
     for (size_t at = 0; at < r->size; at += chunk) {
         const void *in = r->in == MPI_IN_PLACE ? r->in : lad_address(r->in, (ptrdiff_t)at);
         void *out = r->kind == LAD_REDUCE && posts->rank != r->root ? NULL : lad_address(r->out, (ptrdiff_t)at);
-        LAD_TRY(post_chunk(posts, r, in, out, (int)(lad_min_size(chunk, r->size - at) / r->how.unit->size)));
+        const lad_wire wire = {lad_address(in, 0), (int)(lad_min_size(chunk, r->size - at) / r->how.unit->size),
+                               r->how.type};
+        LAD_TRY(
+            lad_post_reduce(posts, posts->background ? r->requests++ : NULL, r->kind, wire, out, r->how.op, r->root));
     }
     return LAD_OK;
 }
@@ -62,7 +53,7 @@ lad_err lad_post_reduction(lad_posts *posts, const lad_mpi_reduction *r) {
     if (r->how.keys) {
         const char *numbers = r->in == MPI_IN_PLACE ? r->out : r->in;
         r->how.keys->to_keys(r->how.greater, r->size / r->how.unit->size, numbers, r->keys);
-        rest.in = r->kind == LAD_ALLREDUCE ? MPI_IN_PLACE : r->keys;
+        if (r->in != MPI_IN_PLACE) rest.in = r->keys;
     }
     if (r->kind != LAD_REDUCE_SCATTER) return post_chunks(posts, &rest);
     if (!r->counts || !r->size) return post_shares(posts, &rest);

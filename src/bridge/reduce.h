@@ -4,6 +4,7 @@
 
 #include "bridge/op.h"
 #include "bridge/posts.h"
+#include "bridge/wire.h"
 
 typedef enum { LAD_REDUCE, LAD_ALLREDUCE, LAD_SCAN, LAD_EXSCAN, LAD_REDUCE_SCATTER } lad_reduce_kind;
 
@@ -21,6 +22,20 @@ typedef struct {
     int *counts;           ///< the shares in units, if one call can take them all
     lad_request *requests; ///< one for each chunk
 } lad_mpi_reduction;
+
+/// One call of MPI, of any kind but a reduce-scatter.
+__attribute__((always_inline)) static inline lad_err lad_post_reduce(lad_posts *posts, lad_request *request,
+                                                                     lad_reduce_kind kind, lad_wire in, void *out,
+                                                                     MPI_Op op, int root) {
+    const void *from = in.address;
+    switch (kind) {
+    case LAD_REDUCE: return LAD_POST(posts, request, MPI_Reduce, MPI_Ireduce, from, out, in.count, in.type, op, root);
+    case LAD_ALLREDUCE:
+        return LAD_POST(posts, request, MPI_Allreduce, MPI_Iallreduce, from, out, in.count, in.type, op);
+    case LAD_SCAN: return LAD_POST(posts, request, MPI_Scan, MPI_Iscan, from, out, in.count, in.type, op);
+    default: return LAD_POST(posts, request, MPI_Exscan, MPI_Iexscan, from, out, in.count, in.type, op);
+    }
+}
 
 lad_err lad_prepare_reduction(const lad_posts *posts, lad_mpi_reduction *r);
 lad_err lad_post_reduction(lad_posts *posts, const lad_mpi_reduction *r);

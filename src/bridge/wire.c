@@ -1,5 +1,6 @@
 #include "bridge/wire.h"
 
+#include "bridge/faults.h"
 #include "bridge/recent.h"
 
 lad_err lad_wire_block(lad_arena *arena, size_t offset, size_t size, lad_basic basic, MPI_Datatype *out) {
@@ -22,6 +23,18 @@ lad_err lad_wire_message(lad_arena *arena, void *address, size_t size, lad_basic
     LAD_TRY(lad_wire_packed(arena, address, size, basic, 1, out));
     if (basic == LAD_MIXED && out->type == MPI_BYTE) out->type = MPI_PACKED;
     return LAD_OK;
+}
+
+lad_small_wire lad_small_wires[LAD_BASIC_COUNT];
+
+void lad_small_wires_begin(void) {
+    for (lad_basic basic = lad_packs_plainly ? LAD_MIXED : LAD_CHAR; basic < LAD_BASIC_COUNT; basic++) {
+        const size_t item = lad_basics[lad_wire_basic(basic)].size;
+        if (item & (item - 1)) continue;
+        lad_small_wires[basic] =
+            (lad_small_wire){basic ? lad_mpi_basics[lad_wire_basic(basic)] : MPI_PACKED,
+                             lad_min_size(lad_library.count_limit, INT32_MAX / item) * item + 1, __builtin_ctzl(item)};
+    }
 }
 
 lad_err lad_wire_in_place(lad_arena *arena, const lad_data *data, lad_wire *out, lad_node **node) {

@@ -34,6 +34,24 @@ lad_err lad_wire_packed(lad_arena *arena, void *address, size_t size, lad_basic 
 /// Packed data as a message that a plain MPI program can receive with its own datatype.
 lad_err lad_wire_message(lad_arena *arena, void *address, size_t size, lad_basic basic, lad_wire *out);
 
+typedef struct {
+    MPI_Datatype type;
+    size_t too_large; ///< the least size that needs a datatype
+    int shift;        ///< from bytes to a count
+} lad_small_wire;
+
+extern lad_small_wire lad_small_wires[LAD_BASIC_COUNT] __attribute__((visibility("hidden")));
+
+/// After lad_faults_probe.
+void lad_small_wires_begin(void);
+
+/// lad_wire_message for a short path. Returns false if that would need a datatype.
+static inline bool lad_wire_small(void *address, size_t size, lad_basic basic, lad_wire *out) {
+    const lad_small_wire *known = &lad_small_wires[basic];
+    *out = (lad_wire){address, (int)(size >> known->shift), known->type};
+    return size < known->too_large;
+}
+
 /// Data where it lies. *node, held by the arena, keeps the datatype alive.
 lad_err lad_wire_in_place(lad_arena *arena, const lad_data *data, lad_wire *out, lad_node **node);
 

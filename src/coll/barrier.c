@@ -1,3 +1,4 @@
+#include "coll/small.h"
 #include "exec/checks.h"
 #include "exec/run.h"
 
@@ -18,6 +19,8 @@ static lad_err start(lad_operation *op) {
 lad_err lad_barrier(MPI_Comm comm, const lad_barrier_opts *opts) {
     static const lad_kind meeting = {sizeof(barrier), .start = start, .collective = true};
     LAD_OPTIONS(lad_barrier_opts, o, opts);
+    if (!o_error && !o.async && lad_short_context(comm, 0))
+        LAD_TRY_SMALL(LAD_MPI(MPI_Barrier(comm)), comm, o.site, __func__);
     barrier room;
     return lad_run(&meeting, &(lad_call){LAD_CALL(comm), .async = o.async, .id = o.id}, &room.op);
 }

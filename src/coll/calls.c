@@ -1,5 +1,6 @@
 /* The public collectives that move data. Each only says which pattern it is, and which options it has. */
 #include "coll/regular.h"
+#include "coll/small.h"
 #include "coll/varying.h"
 #include "exec/run.h"
 
@@ -19,13 +20,14 @@ static lad_err run_varying(const lad_exchange_call *c) {
 }
 
 /// Objects differ in size, whatever the call.
-static lad_err run_regular(const lad_exchange_call *c) {
+__attribute__((noinline)) static lad_err run_regular(const lad_exchange_call *c) {
     lad_exchange room;
     return lad_run(lad_moves_objects(c) ? &lad_varying_exchange : &lad_regular_exchange, &c->call, &room.op);
 }
 
 lad_err lad_bcast(MPI_Comm comm, const lad_buf *b, const lad_bcast_opts *opts) {
     LAD_OPTIONS(lad_bcast_opts, o, opts);
+    if (!o_error && !o.async) LAD_TRY_SMALL(lad_exchange_small(LAD_BCAST, comm, b, b, o.root), comm, o.site, __func__);
     return run_regular(&(lad_exchange_call){ASYNC_CALL, b, b, 1, .how = {LAD_BCAST, .root = o.root}});
 }
 
@@ -37,6 +39,8 @@ lad_err lad_bcastv(MPI_Comm comm, const lad_buf *b, const lad_bcastv_opts *opts)
 
 lad_err lad_gather(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_gather_opts *opts) {
     LAD_OPTIONS(lad_gather_opts, o, opts);
+    if (!o_error && !o.async && !o.resize)
+        LAD_TRY_SMALL(lad_exchange_small(LAD_GATHER, comm, in, out, o.root), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_GATHER, .root = o.root, .resize = o.resize));
 }
 
@@ -47,6 +51,8 @@ lad_err lad_gatherv(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const 
 
 lad_err lad_allgather(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_allgather_opts *opts) {
     LAD_OPTIONS(lad_allgather_opts, o, opts);
+    if (!o_error && !o.async && !o.resize)
+        LAD_TRY_SMALL(lad_exchange_small(LAD_ALLGATHER, comm, in, out, 0), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_ALLGATHER, .resize = o.resize));
 }
 
@@ -57,6 +63,8 @@ lad_err lad_allgatherv(MPI_Comm comm, const lad_buf *in, const lad_buf *out, con
 
 lad_err lad_scatter(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_bcast_opts *opts) {
     LAD_OPTIONS(lad_bcast_opts, o, opts);
+    if (!o_error && !o.async)
+        LAD_TRY_SMALL(lad_exchange_small(LAD_SCATTER, comm, in, out, o.root), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_SCATTER, .root = o.root));
 }
 
@@ -67,6 +75,8 @@ lad_err lad_scatterv(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const
 
 lad_err lad_alltoall(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_allgather_opts *opts) {
     LAD_OPTIONS(lad_allgather_opts, o, opts);
+    if (!o_error && !o.async && !o.resize)
+        LAD_TRY_SMALL(lad_exchange_small(LAD_ALLTOALL, comm, in, out, 0), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_ALLTOALL, .resize = o.resize));
 }
 

@@ -1,5 +1,6 @@
 #include "coll/reduce.h"
 
+#include "coll/small.h"
 #include "exec/checks.h"
 #include "exec/operand.h"
 #include "exec/run.h"
@@ -168,16 +169,27 @@ static void declare(const lad_operation *op, lad_intent *intent) {
     intent->shares = r->mpi.size ? unit : 0;
 }
 
-static lad_err run(const reduce_call *c) {
+__attribute__((noinline)) static lad_err run(const reduce_call *c) {
     static const lad_kind reducing = {sizeof(reduction),  prepare,           start, .finish = finish,
                                       .declare = declare, .collective = true};
     reduction room;
     return lad_run(&reducing, &c->call, &room.op);
 }
 
+__attribute__((always_inline)) static inline lad_err try_small(lad_reduce_kind kind, MPI_Comm comm, const lad_buf *in,
+                                                               const lad_buf *out, const lad_op *op, int root) {
+    const lad_context *context = lad_short_context(comm, root);
+    if (!context || !in || !out || !lad_is_flat(in, false)) return LAD_DECLINED;
+    const bool receives = kind != LAD_REDUCE || context->rank == root;
+    if (receives && (!lad_is_flat(out, true) || out->type != in->type || out->count != in->count)) return LAD_DECLINED;
+    return lad_reduce_small(kind, context, in->data, receives ? out->data : NULL, in->count, in->type, op, root);
+}
+
 lad_err lad_reduce(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_op *op,
                    const lad_reduce_opts *opts) {
     LAD_OPTIONS(lad_reduce_opts, o, opts);
+    if (!o_error && !o.async && !o.resize)
+        LAD_TRY_SMALL(try_small(LAD_REDUCE, comm, in, out, op, o.root), comm, o.site, __func__);
     return run(
         &(reduce_call){{LAD_CALL(comm), .async = o.async, .id = o.id}, LAD_REDUCE, in, out, op, o.root, o.resize});
 }
@@ -185,6 +197,8 @@ lad_err lad_reduce(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const l
 lad_err lad_run_rootless(const char *name, lad_reduce_kind kind, MPI_Comm comm, const lad_buf *in, const lad_buf *out,
                          const lad_op *op, const lad_allreduce_opts *opts) {
     LAD_OPTIONS(lad_allreduce_opts, o, opts);
+    if (!o_error && !o.async && !o.resize && (kind == LAD_ALLREDUCE || kind == LAD_SCAN))
+        LAD_TRY_SMALL(try_small(kind, comm, in, out, op, 0), comm, o.site, name);
     return run(
         &(reduce_call){{name, o.site, comm, o_error, .id = o.id, .async = o.async}, kind, in, out, op, 0, o.resize});
 }

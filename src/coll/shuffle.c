@@ -33,7 +33,7 @@ static lad_err read_ranks(lad_operation *op, const lad_buf *buffer, routing *r) 
     LAD_REQUIRE(buffer, LAD_ERR_BUFFER, "%s: it is NULL", lad_arg_name(arg).text);
     lad_buf given = *buffer;
     if (given.flags & LAD_BUF_DEVICE_) LAD_TRY(fetch_ranks(op, arg, &given));
-    LAD_REQUIRE(lad_ints_of(given, "ranks", &list, &bad), lad_buf_error(&bad), "%s: %s", lad_arg_name(arg).text,
+    LAD_REQUIRE(lad_ints_of(&given, "ranks", &list, &bad), lad_buf_error(&bad), "%s: %s", lad_arg_name(arg).text,
                 bad.error.text);
     lad_ints_settle(&list);
     LAD_REQUIRE(list.count == r->rows, LAD_ERR_SIZE, "%s has %zu ranks, but %s has %zu items", lad_arg_name(arg).text,

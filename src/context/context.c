@@ -29,13 +29,6 @@ static void empty_slot(lad_context_slot *slot) {
     slot->context = NULL;
 }
 
-static bool is_static(const lad_context *context) { return context == &predefined[0] || context == &predefined[1]; }
-
-lad_context *lad_context_retain(lad_context *context) {
-    if (!is_static(context)) context->users++;
-    return context;
-}
-
 static void clear(lad_context *context, bool with_mpi) {
     if (with_mpi && context->private_comm != MPI_COMM_NULL) MPI_Comm_free(&context->private_comm);
     if (with_mpi && context->last_handler != MPI_ERRHANDLER_NULL) MPI_Errhandler_free(&context->last_handler);
@@ -44,8 +37,7 @@ static void clear(lad_context *context, bool with_mpi) {
     lad_map_free(&context->plan_tags);
 }
 
-void lad_context_release(lad_context *context) {
-    if (!context || is_static(context) || --context->users) return;
+void lad_context_destroy(lad_context *context) {
     clear(context, context->private_comm != MPI_COMM_NULL && lad_mpi_is_running());
     free(context);
 }
@@ -88,11 +80,12 @@ static lad_err describe(MPI_Comm comm, lad_context *context) {
                              .rank = rank,
                              .size = size,
                              .inter = inter,
+                             .is_counted = !lad_is_predefined(comm),
                              .users = 1,
                              .last_handler = MPI_ERRHANDLER_NULL,
                              .private_comm = MPI_COMM_NULL,
                              .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (!is_static(context)) LAD_TRY_MPI(MPI_Comm_set_attr(comm, key, context));
+    if (context->is_counted) LAD_TRY_MPI(MPI_Comm_set_attr(comm, key, context));
     if (lad_settings.check) lad_check_state_open(&context->check, comm, rank);
     return LAD_OK;
 }

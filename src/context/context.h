@@ -29,6 +29,7 @@ typedef struct lad_context {
     MPI_Comm comm;  ///< MPI_COMM_NULL once the program has freed it
     int rank, size; ///< on an intercommunicator, the size is the remote group's
     bool inter;
+    bool is_counted; ///< those of the predefined communicators are not
     atomic_size_t users;
     MPI_Errhandler last_handler; ///< of a communicator that was freed, if there is a private one to call it on
 
@@ -64,6 +65,17 @@ static inline bool lad_slot_holds(const lad_context_slot *slot, MPI_Comm comm) {
     return atomic_load_explicit(&slot->comm, memory_order_acquire) == comm;
 }
 
+/// The ranks that a message may reach by a short path: all, or none.
+static inline unsigned lad_short_peers(MPI_Comm comm) {
+    const lad_context_slot *slot = lad_slot_for(comm);
+    return __builtin_expect(lad_slot_holds(slot, comm), 1)
+               ? atomic_load_explicit(&slot->short_peers, memory_order_relaxed)
+               : 0;
+}
+
+/// What a short path returns for a call that it leaves to the general one.
+#define LAD_DECLINED ((lad_err)-1)
+
 lad_err lad_find_context(MPI_Comm comm, lad_context **out);
 
 /// Local. Starts Lading if need be, and refuses a handle that is no communicator.
@@ -73,8 +85,24 @@ static inline lad_err lad_context_of(MPI_Comm comm, lad_context **out) {
     return __builtin_expect(*out != NULL, 1) ? LAD_OK : lad_find_context(comm, out);
 }
 
-lad_context *lad_context_retain(lad_context *context);
-void lad_context_release(lad_context *context);
+/// Returns the new number of users.
+static inline size_t lad_count_user(lad_context *context, size_t change) {
+    if (lad_library.threaded) return context->users += change;
+    const size_t users = atomic_load_explicit(&context->users, memory_order_relaxed) + change;
+    atomic_store_explicit(&context->users, users, memory_order_relaxed);
+    return users;
+}
+
+static inline lad_context *lad_context_retain(lad_context *context) {
+    if (context->is_counted) lad_count_user(context, 1);
+    return context;
+}
+
+void lad_context_destroy(lad_context *context);
+
+static inline void lad_context_release(lad_context *context) {
+    if (context && context->is_counted && !lad_count_user(context, SIZE_MAX)) lad_context_destroy(context);
+}
 
 /// lad_raise, also after the communicator was freed.
 lad_err lad_raise_on_context(lad_err code, const lad_context *context, const char *site, const char *call);

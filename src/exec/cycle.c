@@ -55,8 +55,11 @@ lad_err lad_operation_finish(lad_operation *op) {
 
 lad_err lad_operation_retire(lad_operation *op, lad_err err) {
     static _Atomic(lad_operation *) abandoned; // kept within reach, for leak checkers
-    if (err) lad_raise_on_context(err, op->context, op->site, op->name);
-    lad_context_release(op->context);
+    lad_context *context = op->context;
+    const bool borrowed = op->borrowed; // an error handler may use the group, and so that memory
+    if (err) lad_raise_on_context(err, context, op->site, op->name);
+    lad_context_release(context);
+    if (borrowed) return err;
     if (op->abandoned)
         op->next = atomic_exchange(&abandoned, op);
     else

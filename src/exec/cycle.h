@@ -8,6 +8,7 @@
 #include "exec/leftovers.h"
 
 /// Sets all but the arena. This is where an operation is given the checks, or is not: `checks` is room for them.
+/// It is NULL on a short path, which they rule out.
 static inline void lad_operation_init(lad_operation *op, const lad_kind *kind, const lad_call *call,
                                       lad_context *context, lad_checks *checks) {
     op->kind = kind;
@@ -19,10 +20,10 @@ static inline void lad_operation_init(lad_operation *op, const lad_kind *kind, c
     op->in = op->out = NULL;
     op->posts = (lad_posts){&op->arena, context->comm, context->rank, context->size, .background = call->async != NULL};
     op->error = LAD_OK;
-    op->abandoned = false;
+    op->abandoned = op->borrowed = false;
     op->status = (lad_status){.source = MPI_PROC_NULL, .tag = MPI_ANY_TAG, .id = call->id};
     op->status_out = call->status;
-    if (__builtin_expect(!lad_settings.check, 1)) return;
+    if (!checks || __builtin_expect(!lad_settings.check, 1)) return;
     op->transport = &lad_checked_transport;
     op->checks = checks;
     *checks = (lad_checks){0};

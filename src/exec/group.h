@@ -2,16 +2,13 @@
 #ifndef LAD_EXEC_GROUP_H
 #define LAD_EXEC_GROUP_H
 
-#include "exec/operation.h"
+#include "exec/slots.h"
 
 /// Makes sure that lad_group_adopt cannot fail, before anything is posted.
 lad_err lad_group_reserve(lad_group *group);
 
 /// The group finishes the operation, and retires it.
 void lad_group_adopt(lad_group *group, lad_operation *op);
-
-/// Frees the group's own memory if it has no operations.
-void lad_group_trim(lad_group *group);
 
 /// The answer of lad_test. LADING_CHECK warns if it has nowhere to go.
 void lad_tell_done(bool *done, bool value, const char *site);

@@ -52,6 +52,7 @@ struct lad_operation {
 
     lad_err error;  ///< it is reported once the operation has done its part for the other ranks
     bool abandoned; ///< it was given up with requests under way, so its memory is never freed
+    bool borrowed;  ///< its memory is its group's
     lad_status status, *status_out;
     lad_operation *next; ///< in a group's queue
     lad_arena arena;

@@ -1,5 +1,6 @@
 /* lad_recv, lad_try_recv and lad_probe. */
 #include "p2p/planned.h"
+#include "p2p/small.h"
 
 static lad_transfer *transfer_of(lad_operation *op) { return &lad_only_half(op)->transfer; }
 
@@ -23,14 +24,21 @@ static lad_phrase awaited(const lad_operation *op) {
     return lad_awaited_message(&((const lad_one_way *)op)->half.transfer);
 }
 
-lad_err lad_recv(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *opts) {
+__attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *opts) {
     static const lad_kind receiving = {sizeof(lad_one_way), prepare, start, progress, finish, .awaited = awaited};
     LAD_OPTIONS(lad_recv_opts, o, opts);
-    const lad_p2p_call c = {{LAD_CALL(comm), .async = o.async, .id = o.id, .status = o.status},
+    const lad_p2p_call c = {{"lad_recv", o.site, comm, o_error, .async = o.async, .id = o.id, .status = o.status},
                             .receive = {out, 1, from, o.tag, o.partial ? LAD_PARTIAL : 0U, o.resize},
                             .plan = o.plan};
     lad_one_way room;
     return lad_run(o.plan ? &lad_recording : &receiving, &c.call, &room.op);
+}
+
+lad_err lad_recv(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *opts) {
+    static const lad_recv_opts none = {.size = sizeof none};
+    const lad_recv_opts *o = opts ? opts : &none;
+    const lad_err outcome = o->size == sizeof *o ? lad_recv_small(comm, out, from, o) : LAD_DECLINED;
+    return outcome == LAD_DECLINED ? run(comm, out, from, o) : outcome;
 }
 
 typedef struct {

@@ -1,4 +1,5 @@
 #include "p2p/planned.h"
+#include "p2p/small.h"
 
 static lad_err prepare(lad_operation *op, const lad_call *call) {
     lad_half *half = lad_only_half(op);
@@ -12,12 +13,19 @@ static lad_phrase awaited(const lad_operation *op) {
     return lad_awaited_receiver(&((const lad_one_way *)op)->half.transfer);
 }
 
-lad_err lad_send(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *opts) {
+__attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *opts) {
     static const lad_kind sending = {sizeof(lad_one_way), prepare, start, .awaited = awaited};
     LAD_OPTIONS(lad_send_opts, o, opts);
-    const lad_p2p_call c = {{LAD_CALL(comm), .async = o.async, .id = o.id},
+    const lad_p2p_call c = {{"lad_send", o.site, comm, o_error, .async = o.async, .id = o.id},
                             .send = {in, 1, to, o.tag, .flags = lad_send_flags(o.synchronous, o.plain)},
                             .plan = o.plan};
     lad_one_way room;
     return lad_run(o.plan ? &lad_recording : &sending, &c.call, &room.op);
+}
+
+lad_err lad_send(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *opts) {
+    static const lad_send_opts none = {.size = sizeof none};
+    const lad_send_opts *o = opts ? opts : &none;
+    const lad_err outcome = o->size == sizeof *o ? lad_send_small(comm, in, to, o) : LAD_DECLINED;
+    return outcome == LAD_DECLINED ? run(comm, in, to, o) : outcome;
 }

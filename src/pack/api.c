@@ -3,6 +3,7 @@
 #include "base/warning.h"
 #include "pack/move.h"
 #include "pack/portable.h"
+#include "pack/small.h"
 #include "pack/space.h"
 #include "view/fit.h"
 #include "view/overlap.h"
@@ -142,9 +143,22 @@ static lad_err copy(transfer *t, const lad_copy_opts *o) {
     return deliver(t, t->from.size, o->resize);
 }
 
+/// Returns whether it has done the call's work.
+static bool move_small(const lad_buf *b, const lad_buf *bytes, bool unpack, const lad_pack_opts *o) {
+    lad_small s;
+    if (o->portable || !b || !bytes || !lad_is_flat(bytes, !unpack) ||
+        !lad_is_character((lad_basic)bytes->type->basic) || !lad_small_open_views(&s, b, unpack) ||
+        s.size > bytes->count || !lad_small_avoids(&s, bytes->data, s.size))
+        return false;
+    lad_small_move(&s, bytes->data, unpack);
+    if (o->used) *o->used = s.size;
+    return true;
+}
+
 lad_err lad_pack(const lad_buf *b, const lad_buf *bytes, const lad_pack_opts *opts) {
     LAD_OPTIONS(lad_pack_opts, o, opts);
-    LAD_TRY(lad_report_local(o_error, o.site, __func__));
+    if (o_error) return lad_report_local(o_error, o.site, __func__);
+    if (move_small(b, bytes, false, &o)) return LAD_OK;
     transfer t;
     const lad_err err = open_both(&t, b, bytes, o.site);
     return finish(&t, err ? err : pack(&t, &o), o.site, "lad_pack");
@@ -152,7 +166,8 @@ lad_err lad_pack(const lad_buf *b, const lad_buf *bytes, const lad_pack_opts *op
 
 lad_err lad_unpack(const lad_buf *bytes, const lad_buf *b, const lad_pack_opts *opts) {
     LAD_OPTIONS(lad_pack_opts, o, opts);
-    LAD_TRY(lad_report_local(o_error, o.site, __func__));
+    if (o_error) return lad_report_local(o_error, o.site, __func__);
+    if (move_small(b, bytes, true, &o)) return LAD_OK;
     transfer t;
     const lad_err err = open_both(&t, bytes, b, o.site);
     return finish(&t, err ? err : unpack(&t, &o), o.site, "lad_unpack");

@@ -2,13 +2,6 @@
 
 #include <stdlib.h>
 
-/// A node's dataloop, and the memory behind it.
-typedef struct {
-    lad_cache_entry cached;
-    lad_dataloop dataloop;
-    lad_arena arena;
-} cached_dataloop;
-
 static void set_run(lad_dataloop *dataloop, ptrdiff_t offset, size_t size) {
     dataloop->offset = offset;
     dataloop->unit = size;
@@ -73,7 +66,6 @@ static size_t unroll(const lad_dataloop *dataloop, int nloops, ptrdiff_t at, lad
     if (!nloops && !dataloop->nparts) return append_part(parts, n, at, dataloop->unit, NULL);
     const size_t iterations = nloops ? dataloop->loop[nloops - 1].n : dataloop->nparts;
     for (size_t i = 0; i < iterations; i++) {
-
         if (nloops)
             n = unroll(dataloop, nloops - 1, at + lad_iteration_offset(dataloop, nloops - 1, i), parts, n);
         else
@@ -95,7 +87,7 @@ static void dataloop_of_node(lad_node *node, lad_dataloop *dataloop) {
     if (node->dense)
         set_run(dataloop, node->span.low, node->size);
     else
-        *dataloop = ((const cached_dataloop *)(void *)lad_node_cached(node, LAD_CACHED_DATALOOP))->dataloop;
+        *dataloop = ((const lad_cached_dataloop *)(void *)lad_node_cached(node, LAD_CACHED_DATALOOP))->dataloop;
 }
 
 /// Moves the whole dataloop into its own body, which frees all its loops.
@@ -179,22 +171,27 @@ static lad_err dataloop_of_list(const lad_node *node, lad_dataloop *dataloop, la
 }
 
 static void destroy_dataloop(lad_cache_entry *cached) {
-    lad_arena_free(&((cached_dataloop *)(void *)cached)->arena);
+    lad_arena_free(&((lad_cached_dataloop *)(void *)cached)->arena);
     free(cached);
 }
 
 static lad_err derive(lad_node *node) {
     if (node->dense || lad_node_cached(node, LAD_CACHED_DATALOOP)) return LAD_OK;
-    cached_dataloop *made = lad_allocate(1, sizeof *made);
+    lad_cached_dataloop *made = lad_allocate(1, sizeof *made);
     LAD_GOT(made);
     made->cached.destroy = destroy_dataloop;
     const lad_err err =
         (pieces_alike(node) ? dataloop_of_repeats : dataloop_of_list)(node, &made->dataloop, &made->arena);
-    if (err)
+    if (err) {
         destroy_dataloop(&made->cached);
-    else
-        lad_node_cache(node, LAD_CACHED_DATALOOP, &made->cached);
-    return err;
+        return err;
+    }
+    lad_body *body = &made->body;
+    body->nparts = lad_dataloop_unroll(&made->dataloop, made->dataloop.nloops, body->parts);
+    for (size_t i = 0; i < body->nparts; i++) body->parts[i].offset += made->dataloop.offset;
+    lad_list_moves(body->parts, body->nparts, &body->moves);
+    lad_node_cache(node, LAD_CACHED_DATALOOP, &made->cached);
+    return LAD_OK;
 }
 
 lad_err lad_dataloop_prepare(const lad_data *data) {
@@ -206,9 +203,10 @@ lad_err lad_dataloop_prepare(const lad_data *data) {
 void lad_dataloop_of(const lad_data *data, lad_dataloop *dataloop, lad_part *spare) {
     dataloop_of_node(data->element, dataloop);
     if (data->picked != LAD_NO_AXIS && dataloop->indexed != LAD_NO_AXIS) // a dataloop has room for one index list
-        set_nested(dataloop,
-                   &((const cached_dataloop *)(void *)lad_node_cached(data->element, LAD_CACHED_DATALOOP))->dataloop,
-                   spare);
+        set_nested(
+            dataloop,
+            &((const lad_cached_dataloop *)(void *)lad_node_cached(data->element, LAD_CACHED_DATALOOP))->dataloop,
+            spare);
     for (int k = data->ndim; k-- > 0;) {
         if (k == data->picked)
             add_indexed_loop(dataloop, data->pick, data->dim[k].stride);

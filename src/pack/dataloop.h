@@ -3,22 +3,15 @@
 #ifndef LAD_PACK_DATALOOP_H
 #define LAD_PACK_DATALOOP_H
 
+#include "pack/body.h"
 #include "view/data.h"
 
 enum {
     LAD_TYPE_LOOPS = 4, ///< in a type's own dataloop; any more move into its body
     LAD_MOST_LOOPS = LAD_MAX_AXES + LAD_TYPE_LOOPS,
-    LAD_FEW_PARTS = 16, ///< a loop that makes no more parts than this is better unrolled
 };
 
 typedef struct lad_dataloop lad_dataloop;
-
-/// A stretch of the body: a run of bytes, or a whole dataloop.
-typedef struct {
-    ptrdiff_t offset;
-    size_t start, size;        ///< in the body's packed bytes
-    const lad_dataloop *inner; ///< NULL for a run
-} lad_part;
 
 struct lad_dataloop {
     ptrdiff_t offset;
@@ -44,6 +37,20 @@ lad_err lad_dataloop_prepare(const lad_data *data);
 
 /// The dataloop of prepared data that is not empty and no join. `spare` must live as long as the dataloop.
 void lad_dataloop_of(const lad_data *data, lad_dataloop *dataloop, lad_part *spare);
+
+/// A node's dataloop, and the memory behind it.
+typedef struct {
+    lad_cache_entry cached;
+    lad_dataloop dataloop;
+    lad_body body;
+    lad_arena arena;
+} lad_cached_dataloop;
+
+/// NULL unless lad_dataloop_prepare has seen the node, and that has gaps.
+static inline const lad_body *lad_known_body(lad_node *node) {
+    const lad_cached_dataloop *known = (const lad_cached_dataloop *)(void *)lad_node_cached(node, LAD_CACHED_DATALOOP);
+    return known ? &known->body : NULL;
+}
 
 /// Writes the parts of the body in its `nloops` innermost loops, if they are few runs, and returns their number; or 0.
 size_t lad_dataloop_unroll(const lad_dataloop *dataloop, int nloops, lad_part *parts);

@@ -1,7 +1,7 @@
 /* Chooses a kernel for a dataloop, and cuts a range of bytes into tiles for it. */
 #include "pack/engine.h"
 
-#include "pack/kernel.h"
+#include "pack/small.h"
 #include "pack/space.h"
 #include "view/overlap.h"
 
@@ -13,8 +13,12 @@ typedef struct {
     int row_loop;                          ///< the loop that gives tiles their rows, or LAD_NO_AXIS
     lad_kernel_kind kernel;
     const lad_isa *isa;
-    lad_tile tile; ///< what all its tiles share
-    lad_shuffle_plan shuffle;
+    lad_tile tile;        ///< what all its tiles share
+    lad_tile_loop *whole; ///< if the plan is kept, and all the data is one small tile
+    size_t size;
+    lad_move_list moves;
+    const lad_vector_plan *vectors;
+    lad_vector_plan own_vectors;
     lad_part parts[LAD_FEW_PARTS], spare;
 } view_plan;
 
@@ -58,10 +62,10 @@ static lad_kernel_kind choose_kernel(view_plan *plan) {
     const lad_kernel_kind wanted = lad_settings.kernel;
     if (wanted == LAD_KERNEL_REFERENCE || plan->dataloop.nested) return LAD_KERNEL_REFERENCE;
     if (wanted == LAD_KERNEL_FIXED || plan->dataloop.indexed == 0) return LAD_KERNEL_FIXED;
-    if (wanted != LAD_KERNEL_TRANSPOSE && plan->isa->shuffle &&
-        lad_shuffle_prepare(&plan->tile, wanted == LAD_KERNEL_SHUFFLE, &plan->shuffle))
-        return LAD_KERNEL_SHUFFLE;
-    const int finest = wanted == LAD_KERNEL_SHUFFLE ? LAD_NO_AXIS : finest_outer_loop(&plan->dataloop);
+    plan->vectors = lad_plan_vectors(plan->isa, &plan->tile, wanted, &plan->own_vectors);
+    if (plan->vectors->kernel != LAD_KERNEL_FIXED) return plan->vectors->kernel;
+    const bool may_transpose = wanted == LAD_KERNEL_AUTO || wanted == LAD_KERNEL_TRANSPOSE;
+    const int finest = may_transpose ? finest_outer_loop(&plan->dataloop) : LAD_NO_AXIS;
     if (finest == LAD_NO_AXIS) return LAD_KERNEL_FIXED;
     plan->row_loop = finest;
     return LAD_KERNEL_TRANSPOSE;
@@ -119,7 +123,8 @@ static void move_body(const view_plan *plan, char *user, size_t offset, size_t s
 static void run_kernel(const view_plan *plan, const lad_tile *tile) {
     switch (plan->kernel) {
     case LAD_KERNEL_FIXED: plan->isa->fixed(tile); break;
-    case LAD_KERNEL_SHUFFLE: lad_shuffle_kernel(plan->isa, &plan->shuffle, tile); break;
+    case LAD_KERNEL_SHUFFLE:
+    case LAD_KERNEL_PERMUTE: lad_vector_kernel(plan->isa, plan->vectors, tile); break;
     case LAD_KERNEL_TRANSPOSE: lad_transpose_kernel(plan->isa, tile); break;
     default: lad_reference_kernel(tile); break;
     }
@@ -258,10 +263,35 @@ __attribute__((noinline)) static void move_scattered(const lad_data *data, const
 void lad_engine_move(const lad_data *data, const lad_pack_plan *plan, size_t offset, size_t size, char *packed,
                      bool unpack) {
     if (!size) return;
-    if (data->dense)
+    if (data->dense) {
         move_run(lad_data_start(data) + offset, packed, size, unpack);
-    else
+    } else if (plan && plan->view && plan->view->whole && size == plan->view->size) {
+        lad_tile tile = plan->view->tile;
+        tile.user = lad_address(data->base, plan->view->dataloop.offset);
+        tile.packed = packed;
+        plan->view->whole(&tile);
+    } else {
         move_scattered(data, plan, offset, size, packed, unpack);
+    }
+}
+
+/// Makes the last choices too, for data that is moved many times.
+static void keep_plan(view_plan *plan, const lad_data *data, bool unpack) {
+    const lad_dataloop *dataloop = &plan->dataloop;
+    lad_tile *tile = &plan->tile;
+    plan_view(plan, data, unpack);
+    plan->whole = NULL;
+    plan->size = data->size;
+    if (plan->kernel != LAD_KERNEL_FIXED) return;
+    lad_list_moves(tile->parts, tile->nparts, &plan->moves);
+    tile->moves = &plan->moves;
+    const bool indexed = dataloop->indexed == 0;
+    if (data->size > LAD_SMALL_SIZE || dataloop->nloops > 2 || dataloop->indexed > 0 || tile->unit < 4 ||
+        (indexed && !lad_ints_width(&dataloop->index)))
+        return;
+    if (indexed) tile->index = dataloop->index.data, tile->index_size = lad_ints_width(&dataloop->index);
+    tile->rows = dataloop->nloops == 2 ? dataloop->loop[1].n : 1;
+    plan->whole = plan->isa->small(tile);
 }
 
 static bool needs_kernel(const lad_data *data) { return !data->is_list && !data->dense && !data->on_device; }
@@ -277,7 +307,7 @@ static void fill_plan(lad_pack_plan *plan, const lad_data *data, bool unpack, la
                       view_plan **views) {
     lad_pack_plan *members = *nodes;
     *plan = (lad_pack_plan){needs_kernel(data) ? *views : NULL, members};
-    if (plan->view) plan_view((*views)++, data, unpack);
+    if (plan->view) keep_plan((*views)++, data, unpack);
     // A few indices have become part of the body, but the user may change them before the next move.
     if (plan->view && data->picked != LAD_NO_AXIS && plan->view->dataloop.indexed == LAD_NO_AXIS) plan->view = NULL;
     if (!data->is_list) return;
@@ -341,6 +371,7 @@ const char *lad_engine_kernel(const lad_data *data, bool unpack) {
     switch (plan.kernel) {
     case LAD_KERNEL_FIXED: return plan.isa->fixed_name;
     case LAD_KERNEL_SHUFFLE: return plan.isa->shuffle_name;
+    case LAD_KERNEL_PERMUTE: return plan.isa->permute_name;
     case LAD_KERNEL_TRANSPOSE: return plan.isa->transpose_name;
     default: return plan.dataloop.nested ? "nested" : "reference";
     }

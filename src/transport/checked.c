@@ -11,7 +11,8 @@ static lad_err prepare_room(lad_transfer *t, size_t payload, bool receive) {
     const size_t size = lad_checked_size(payload);
     char *message = lad_arena_alloc(t->posts->arena, receive ? lad_bounded_room(size) : size, 1);
     LAD_GOT(message);
-    return (receive ? lad_wire_bounded : lad_wire_message)(t->posts->arena, message, size, LAD_MIXED, &t->wire);
+    LAD_TRY(lad_wire_message(t->posts->arena, message, size, LAD_MIXED, &t->wire));
+    return receive ? lad_bound_wire(size, &t->wire) : LAD_OK;
 }
 
 /// A blocking send is synchronous, which finds programs that rely on MPI's buffering.

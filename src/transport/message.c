@@ -13,9 +13,9 @@ static lad_err prepare_wire(lad_transfer *t, bool by_datatype) {
     t->by_datatype = by_datatype;
     if (by_datatype) return lad_wire_in_place(arena, payload->portions->data, &t->wire, &held);
     LAD_TRY(lad_payload_place(payload, t->flags, arena));
+    LAD_TRY(lad_wire_message(arena, payload->bytes, payload->size, payload->basic, &t->wire));
     const bool bounded = t->flags & LAD_BOUNDED && payload->staged && !payload->on_device;
-    return (bounded ? lad_wire_bounded : lad_wire_message)(arena, payload->bytes, payload->size, payload->basic,
-                                                           &t->wire);
+    return bounded ? lad_bound_wire(payload->size, &t->wire) : LAD_OK;
 }
 
 static lad_err prepare_send(lad_transfer *t) {
@@ -108,10 +108,9 @@ static lad_err start_receive(lad_transfer *t) {
 
 lad_err lad_read_posted(lad_transfer *t) {
     const lad_request *request = &t->request;
-    int cancelled = 0;
     if (request->code) return lad_explain_truncation(t->payload->portions->data, lad_request_result(request));
-    if (request->cancelled) LAD_TRY_MPI(MPI_Test_cancelled(&request->status, &cancelled));
-    return cancelled ? LAD_ERR_CANCELLED : lad_read_envelope(&request->status, &t->arrival);
+    LAD_TRY(lad_check_not_withdrawn(request));
+    return lad_read_envelope(&request->status, &t->arrival);
 }
 
 /// A plan unpacks each stream as soon as it is there, so it needs to know.

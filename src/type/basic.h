@@ -50,6 +50,11 @@ static inline bool lad_is_integer(lad_basic basic) {
     return basic != LAD_MIXED && (lad_basics[basic].family == LAD_SIGNED || lad_basics[basic].family == LAD_UNSIGNED);
 }
 
+/// Whether memory of this type may hold packed data.
+static inline bool lad_is_character(lad_basic basic) {
+    return basic == LAD_BYTE || basic == LAD_CHAR || basic == LAD_SCHAR || basic == LAD_UCHAR;
+}
+
 /// Whether it is the same as another type, except when packed portably.
 static inline bool lad_is_alias(lad_basic basic) { return basic >= LAD_MPI_LONG && basic <= LAD_MPI_WCHAR; }
 

@@ -117,6 +117,9 @@ static inline lad_err lad_node_of(const lad_type *type, lad_node **out) {
 /// The node, borrowed from `node`, that has only the named fields: "pos, id, box.low[2]".
 lad_err lad_node_select(lad_node *node, const char *names, lad_node **out);
 
+/// The same if it has been asked for before, and otherwise NULL.
+lad_node *lad_known_selection(lad_node *node, const char *names);
+
 /// Gives a new node the name and the fields of another.
 lad_err lad_node_copy_label(lad_node *node, const lad_node *from);
 lad_err lad_node_rename(lad_node *node, const char *name);

@@ -97,12 +97,15 @@ static lad_err make_selection(const lad_node *node, char *names, selection *made
     return LAD_OK;
 }
 
+lad_node *lad_known_selection(lad_node *node, const char *names) {
+    for (const lad_cache_entry *cached = lad_node_cached(node, LAD_CACHED_FIELDS); cached; cached = cached->next)
+        if (strcmp(((const selection *)cached)->names, names) == 0) return ((const selection *)cached)->node;
+    return NULL;
+}
+
 lad_err lad_node_select(lad_node *node, const char *names, lad_node **out) {
-    for (const lad_cache_entry *cached = lad_node_cached(node, LAD_CACHED_FIELDS); cached; cached = cached->next) {
-        const selection *known = (const selection *)cached;
-        *out = known->node;
-        if (strcmp(known->names, names) == 0) return LAD_OK;
-    }
+    *out = lad_known_selection(node, names);
+    if (*out) return LAD_OK;
     const size_t size = strlen(names) + 1;
     selection *made = lad_allocate(1, sizeof *made + 2 * size);
     LAD_GOT(made);

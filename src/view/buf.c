@@ -8,16 +8,30 @@
 #include <stdio.h>
 #include <string.h>
 
+__attribute__((format(printf, 3, 0))) static void set_error(lad_buf *b, lad_err code, const char *format,
+                                                            va_list args) {
+    char cause[256]; // the arguments may point into b
+    (void)vsnprintf(cause, sizeof cause, format, args);
+    *b = (lad_buf){.flags = LAD_BUF_ERROR_, .error.code = code};
+    lad_text text = lad_text_in(b->error.text, sizeof b->error.text);
+    lad_print(&text, "%s", cause);
+}
+
 lad_buf lad_bad_buf(lad_err code, const char *format, ...) {
-    char cause[256];
+    lad_buf b;
     va_list args;
     va_start(args, format);
-    (void)vsnprintf(cause, sizeof cause, format, args);
+    set_error(&b, code, format, args);
     va_end(args);
-    lad_buf b = {.flags = LAD_BUF_ERROR_, .error.code = code};
-    lad_text text = lad_text_in(b.error.text, sizeof b.error.text);
-    lad_print(&text, "%s", cause);
     return b;
+}
+
+bool lad_spoil(lad_buf *b, lad_err code, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    set_error(b, code, format, args);
+    va_end(args);
+    return false;
 }
 
 lad_buf lad_not_for_device(const lad_buf *b) {
@@ -26,14 +40,9 @@ lad_buf lad_not_for_device(const lad_buf *b) {
                        "a vector cannot be on a device, where it cannot be resized: write lad_span(p, n)");
 }
 
-static bool spoil(lad_buf *b, lad_buf bad) {
-    *b = bad;
-    return false;
-}
-
 static bool read_vector(lad_buf *b) {
     const lad_any_vec *vec = b->data;
-    if (!vec) return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "the vector is NULL"));
+    if (!vec) return lad_spoil(b, LAD_ERR_BUFFER, "the vector is NULL");
     b->data = vec->data;
     b->shape[0] = vec->len;
     b->ndim = 1;
@@ -44,49 +53,51 @@ static bool read_vector(lad_buf *b) {
 static bool fill_strides(lad_buf *b) {
     lad_node *node;
     const lad_err err = lad_node_of(b->type, &node);
-    if (err) return spoil(b, lad_bad_buf(err, "%s", lad_last_error()->message));
+    if (err) return lad_spoil(b, err, "%s", lad_last_error()->message);
     bool overflow = false;
     ptrdiff_t stride = lad_extent(node);
     size_t count = 1;
     for (int k = b->ndim; k-- > 0;) {
         const ptrdiff_t n = (ptrdiff_t)b->shape[k];
-        if (n < 0) return spoil(b, lad_bad_buf(LAD_ERR_ARG, "%s", lad_bad_count("length", n).text));
+        if (n < 0) return lad_spoil(b, LAD_ERR_ARG, "%s", lad_bad_count("length", n).text);
         b->strides[k] = stride;
         stride = lad_offset_mul(stride, n, &overflow);
         count = lad_size_mul(count, (size_t)n, &overflow);
     }
-    if (overflow) return spoil(b, lad_bad_buf(LAD_ERR_OVERFLOW, "the size overflows"));
+    if (overflow) return lad_spoil(b, LAD_ERR_OVERFLOW, "the size overflows");
     if (lad_exceeds_allocation(b, count))
-        return spoil(b, lad_bad_buf(LAD_ERR_INDEX, "it takes %zu %s, but the memory there holds %zu", count, node->name,
-                                    b->beyond - 1));
+        return lad_spoil(b, LAD_ERR_INDEX, "it takes %zu %s, but the memory there holds %zu", count, node->name,
+                         b->beyond - 1);
     if (count && node->size && !b->data && !(b->flags & (LAD_BUF_RAW_ | LAD_BUF_VALUE_)))
-        return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "it has %zu %s at NULL", count, node->name));
+        return lad_spoil(b, LAD_ERR_BUFFER, "it has %zu %s at NULL", count, node->name);
     b->origin = b->data;
     b->flags |= LAD_BUF_STRIDED_;
     return true;
 }
 
 bool lad_buf_add_strides(lad_buf *b, const char *form) {
-    if (b->flags & LAD_BUF_OBJECT_)
-        return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "lad_object is not allowed in %s", form));
-    if (b->flags & LAD_BUF_IN_PLACE_)
-        return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "LAD_IN_PLACE is not allowed in %s", form));
+    if (b->flags & LAD_BUF_OBJECT_) return lad_spoil(b, LAD_ERR_BUFFER, "lad_object is not allowed in %s", form);
+    if (b->flags & LAD_BUF_IN_PLACE_) return lad_spoil(b, LAD_ERR_BUFFER, "LAD_IN_PLACE is not allowed in %s", form);
     if (b->flags & LAD_BUF_LIST)
-        return spoil(b, lad_bad_buf(LAD_ERR_BUFFER, "%s cannot take a join or buckets: apply it to each member", form));
+        return lad_spoil(b, LAD_ERR_BUFFER, "%s cannot take a join or buckets: apply it to each member", form);
     if (b->flags & LAD_BUF_DEVICE_ && b->flags & (LAD_BUF_VEC_ | LAD_BUF_VALUE_))
-        return spoil(b, lad_not_for_device(b));
+        return lad_spoil(b, LAD_ERR_BUFFER, "%s", lad_not_for_device(b).error.text);
     if (b->flags & LAD_BUF_VEC_ && !read_vector(b)) return false;
     if (b->flags & LAD_BUF_LITERAL_) b->shape[0]--;
     return fill_strides(b);
 }
 
-static lad_buf span_of(const void *p, ptrdiff_t count, const lad_type *type, uint32_t flags) {
-    return (lad_buf){.data = lad_address(p, 0),
-                     .type = type,
-                     .count = (size_t)count,
-                     .flags = flags,
-                     .ndim = 1,
-                     .shape = {(size_t)count}};
+/// It leaves unset the members that no flag calls for.
+static inline lad_buf span_of(const void *p, ptrdiff_t count, const lad_type *type, uint32_t flags) {
+    lad_buf b;
+    b.data = lad_address(p, 0);
+    b.type = type;
+    b.count = b.shape[0] = (size_t)count;
+    b.beyond = 0;
+    b.flags = flags;
+    b.ndim = 1;
+    b.pick_axis = b.object = b.hints = 0;
+    return b;
 }
 
 lad_buf lad_span_of(const void *p, size_t count, const lad_type *type, size_t beyond) {

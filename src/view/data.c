@@ -83,8 +83,15 @@ static lad_err check_some_indices(const lad_data *data, size_t first, size_t end
 
 static bool has_host_list(const lad_data *data) { return data->picked != LAD_NO_AXIS && !data->pick.on_device; }
 
+/// The members of a join often share one list.
+static bool picks_alike(const lad_data *a, const lad_data *b) {
+    return has_host_list(a) && has_host_list(b) && a->rows == b->rows && a->pick.data == b->pick.data &&
+           a->pick.count == b->pick.count && a->pick.stride == b->pick.stride && a->pick.basic == b->pick.basic;
+}
+
 lad_err lad_check_indices(const lad_data *data) {
-    for (size_t i = 0; data->is_list && i < data->nmembers; i++) LAD_TRY(lad_check_indices(&data->members[i]));
+    for (size_t i = 0; data->is_list && i < data->nmembers; i++)
+        if (!i || !picks_alike(&data->members[i - 1], &data->members[i])) LAD_TRY(lad_check_indices(&data->members[i]));
     return has_host_list(data) ? check_some_indices(data, 0, data->pick.count) : LAD_OK;
 }
 

@@ -58,8 +58,7 @@ lad_err lad_check_types(const lad_data *a, const lad_data *b) {
 }
 
 lad_err lad_check_bytes(const lad_data *data) {
-    const lad_basic basic = data->basic;
-    LAD_REQUIRE(basic == LAD_BYTE || basic == LAD_CHAR || basic == LAD_SCHAR || basic == LAD_UCHAR, LAD_ERR_TYPE,
+    LAD_REQUIRE(lad_is_character(data->basic), LAD_ERR_TYPE,
                 "%s holds %s, but packed data is lad_byte or a character type", LAD_NAME(data), lad_element_name(data));
     return LAD_OK;
 }

@@ -1,7 +1,5 @@
 #include "view/ints.h"
 
-#include "base/vec.h"
-
 /// Finds the one integer in b's elements. Returns LAD_OK and LAD_MIXED if there is none.
 static lad_err find_integer(const lad_buf *b, lad_basic *basic, ptrdiff_t *offset) {
     const uint32_t unsuitable = LAD_BUF_VALUE_ | LAD_BUF_PICK_ | LAD_BUF_COUNTS_ | LAD_BUF_OBJECT_ | LAD_BUF_LIST;
@@ -16,50 +14,40 @@ static lad_err find_integer(const lad_buf *b, lad_basic *basic, ptrdiff_t *offse
     return LAD_OK;
 }
 
-static bool refuse(lad_buf *bad, lad_buf reason) {
-    *bad = reason;
-    return false;
+static bool is_plain_list(const lad_buf *b) {
+    return !(b->flags & ~(uint32_t)(LAD_BUF_CONST_ | LAD_BUF_VEC_)) && b->data && b->type &&
+           lad_is_integer((lad_basic)b->type->basic) &&
+           (b->flags & LAD_BUF_VEC_ ||
+            (b->ndim == 1 && b->shape[0] <= LAD_MAX_SIZE >> 8 && !lad_exceeds_allocation(b, b->shape[0])));
 }
 
-bool lad_ints_of(lad_buf b, const char *what, lad_ints *out, lad_buf *bad) {
+__attribute__((noinline)) static bool open_list(lad_buf *b, const char *what, lad_ints *out, lad_buf *bad) {
     lad_basic basic = LAD_MIXED;
     ptrdiff_t offset = 0;
-    if (!lad_buf_is_bad(&b)) {
-        const lad_err err = find_integer(&b, &basic, &offset);
-        if (err) return refuse(bad, lad_bad_buf(err, "in the %s, %s", what, lad_last_error()->message));
-        if (!basic)
-            return refuse(bad, lad_bad_buf(LAD_ERR_TYPE, "the %s must be integers in memory, along one axis", what));
+    if (!lad_buf_is_bad(b)) {
+        const lad_err err = find_integer(b, &basic, &offset);
+        if (err) return lad_spoil(bad, err, "in the %s, %s", what, lad_last_error()->message);
+        if (!basic) return lad_spoil(bad, LAD_ERR_TYPE, "the %s must be integers in memory, along one axis", what);
     }
-    if (b.flags & LAD_BUF_DEVICE_)
-        return refuse(bad, lad_bad_buf(LAD_ERR_BUFFER, "the %s cannot be on a device", what));
-    const bool vec = b.flags & LAD_BUF_VEC_ && b.data;
-    if (!vec && !lad_buf_settle(&b, what))
-        return refuse(bad, lad_bad_buf(b.error.code, "in the %s, %s", what, b.error.text));
-    const ptrdiff_t stride = b.ndim && b.shape[0] > 1 ? b.strides[0] : (ptrdiff_t)b.type->size;
-    if (lad_magnitude(stride) > INT32_MAX)
-        return refuse(bad, lad_bad_buf(LAD_ERR_LIMIT, "the %s lie 2 GiB or more apart", what));
-    *out = (lad_ints){.data = vec ? b.data : lad_address(b.data, offset),
-                      .count = vec      ? (size_t)offset
-                               : b.ndim ? b.shape[0]
-                                        : 1,
+    if (b->flags & LAD_BUF_DEVICE_) return lad_spoil(bad, LAD_ERR_BUFFER, "the %s cannot be on a device", what);
+    const bool vec = b->flags & LAD_BUF_VEC_ && b->data;
+    if (!vec && !lad_buf_settle(b, what)) return lad_spoil(bad, b->error.code, "in the %s, %s", what, b->error.text);
+    const size_t count = !vec && b->ndim ? b->shape[0] : 1;
+    const ptrdiff_t stride = count > 1 ? b->strides[0] : (ptrdiff_t)b->type->size;
+    if (lad_magnitude(stride) > INT32_MAX) return lad_spoil(bad, LAD_ERR_LIMIT, "the %s lie 2 GiB or more apart", what);
+    *out = (lad_ints){.data = vec ? b->data : lad_address(b->data, offset),
+                      .count = vec ? (size_t)offset : count,
                       .stride = (int32_t)stride,
                       .basic = (uint8_t)basic,
                       .vec = vec};
     return true;
 }
 
-void lad_ints_settle(lad_ints *list) {
-    if (!list->vec) return;
-    const lad_any_vec *vec = list->data;
-    list->data = lad_address(vec->data, (ptrdiff_t)list->count);
-    list->count = vec->len;
-    list->vec = false;
-}
-
-size_t lad_ints_width(const lad_ints *list) {
-    const size_t size = lad_basics[list->basic].size;
-    const bool array = list->stride == (ptrdiff_t)size && ((uintptr_t)list->data & (size - 1)) == 0;
-    return array && (size == 4 || size == 8) ? size : 0;
+bool lad_ints_of(lad_buf *b, const char *what, lad_ints *out, lad_buf *bad) {
+    if (!is_plain_list(b)) return open_list(b, what, out, bad);
+    const bool vec = b->flags & LAD_BUF_VEC_;
+    *out = (lad_ints){b->data, vec ? 0 : b->shape[0], (int32_t)b->type->size, (uint8_t)b->type->basic, .vec = vec};
+    return true;
 }
 
 /* A value v is within 0 to last exactly if neither v nor last - v has its top bit set. That needs no comparison,
@@ -75,11 +63,14 @@ size_t lad_ints_width(const lad_ints *list) {
 DEFINE_ALL_WITHIN(all_within_32, uint32_t)
 DEFINE_ALL_WITHIN(all_within_64, uint64_t)
 
-size_t lad_ints_find_outside(const lad_ints *list, size_t limit) {
+bool lad_ints_are_within(const lad_ints *list, size_t limit) {
     const size_t width = limit ? lad_ints_width(list) : 0;
-    if (width == 4 && all_within_32(list->data, list->count, (uint32_t)lad_min_size(limit - 1, INT32_MAX)))
-        return list->count;
-    if (width == 8 && all_within_64(list->data, list->count, limit - 1)) return list->count;
+    if (width == 4) return all_within_32(list->data, list->count, (uint32_t)lad_min_size(limit - 1, INT32_MAX));
+    return width == 8 && all_within_64(list->data, list->count, limit - 1);
+}
+
+size_t lad_ints_find_outside(const lad_ints *list, size_t limit) {
+    if (lad_ints_are_within(list, limit)) return list->count;
     size_t i = 0;
     for (ptrdiff_t value; i < list->count && lad_ints_get(list, i, &value) && (size_t)value < limit;) i++;
     return i;

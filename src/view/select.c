@@ -7,45 +7,51 @@
 #include <lading/device.h>
 
 /// Marks b as having a form that it can have only once.
-static bool claim(lad_buf *b, uint32_t flag, const char *form) {
-    if (lad_buf_is_bad(b)) return false;
-    if (b->flags & (LAD_BUF_IN_PLACE_ | LAD_BUF_OBJECT_)) return lad_buf_settle(b, form);
-    if (b->flags & flag) {
-        *b = lad_bad_buf(LAD_ERR_BUFFER, "a buffer can have only one %s", form);
-        return false;
-    }
+static inline bool claim(lad_buf *b, uint32_t flag, const char *form) {
+    if (b->flags & (LAD_BUF_ERROR_ | LAD_BUF_IN_PLACE_ | LAD_BUF_OBJECT_)) return lad_buf_settle(b, form);
+    if (b->flags & flag) return lad_spoil(b, LAD_ERR_BUFFER, "a buffer can have only one %s", form);
     b->flags |= flag;
     return true;
 }
 
-lad_buf lad_fields(lad_buf b, const char *names) {
-    if (!names) return lad_bad_buf(LAD_ERR_ARG, "the field names are NULL");
-    if (claim(&b, LAD_BUF_FIELDS_, "lad_fields")) b.fields = names;
+lad_buf *lad_fields_(lad_buf *b, const char *names) {
+    if (!names)
+        lad_spoil(b, LAD_ERR_ARG, "the field names are NULL");
+    else if (claim(b, LAD_BUF_FIELDS_, "lad_fields"))
+        b->fields = names;
     return b;
 }
 
-lad_buf lad_pick(lad_buf b, lad_buf indices) {
-    if (!(b.flags & LAD_BUF_VEC_)) { // a vector is read when the call is made
-        if (!lad_buf_settle(&b, "lad_pick")) return b;
-        if (!b.ndim) return lad_bad_buf(LAD_ERR_BUFFER, "lad_pick needs rows, but this is a single element");
-    }
-    if (!claim(&b, LAD_BUF_PICK_, "lad_pick")) return b;
-    b.pick_axis = 0;
-    const bool on_device = indices.flags & LAD_BUF_DEVICE_ && !(indices.flags & LAD_BUF_VEC_);
-    if (on_device) indices.flags ^= LAD_BUF_DEVICE_;
-    if (lad_ints_of(indices, "indices", &b.pick, &b)) b.pick.on_device = on_device;
+lad_buf lad_fields(lad_buf b, const char *names) { return *lad_fields_(&b, names); }
+
+/// A vector is read when the call is made, and a plain span can wait until then too.
+static bool has_rows(lad_buf *b) {
+    if (b->flags & LAD_BUF_VEC_ || (b->ndim == 1 && b->hints & LAD_HINT_SOUND_ && b->flags <= LAD_BUF_CONST_))
+        return true;
+    return lad_buf_settle(b, "lad_pick") &&
+           (b->ndim || lad_spoil(b, LAD_ERR_BUFFER, "lad_pick needs rows, but this is a single element"));
+}
+
+lad_buf *lad_pick_(lad_buf *b, lad_buf *indices) {
+    if (!has_rows(b) || !claim(b, LAD_BUF_PICK_, "lad_pick")) return b;
+    b->pick_axis = 0;
+    const bool on_device = (indices->flags & (LAD_BUF_DEVICE_ | LAD_BUF_VEC_)) == LAD_BUF_DEVICE_;
+    if (on_device) indices->flags ^= LAD_BUF_DEVICE_;
+    if (lad_ints_of(indices, "indices", &b->pick, b) && on_device) b->pick.on_device = true;
     return b;
 }
+
+lad_buf lad_pick(lad_buf b, lad_buf indices) { return *lad_pick_(&b, &indices); }
 
 lad_buf lad_parts(lad_buf b, lad_buf counts) {
     if (b.flags & LAD_BUF_BUCKETS_) return lad_bad_buf(LAD_ERR_BUFFER, "lad_buckets is a partition already");
-    if (claim(&b, LAD_BUF_COUNTS_, "lad_parts")) lad_ints_of(counts, "counts", &b.counts, &b);
+    if (claim(&b, LAD_BUF_COUNTS_, "lad_parts")) lad_ints_of(&counts, "counts", &b.counts, &b);
     return b;
 }
 
 lad_buf lad_parts_at(lad_buf b, lad_buf counts, lad_buf displs) {
     b = lad_parts(b, counts);
-    if (claim(&b, LAD_BUF_DISPLS_, "lad_parts_at")) lad_ints_of(displs, "displacements", &b.displs, &b);
+    if (claim(&b, LAD_BUF_DISPLS_, "lad_parts_at")) lad_ints_of(&displs, "displacements", &b.displs, &b);
     return b;
 }
 

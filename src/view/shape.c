@@ -9,30 +9,30 @@ static bool open_axes(lad_buf *first, ptrdiff_t ndim) {
     if (lad_buf_is_bad(first)) return false;
     const ptrdiff_t own = first->ndim - 1;
     if (own < 0 || ndim < 0 || ndim > LAD_MAX_AXES - own) {
-        *first = lad_bad_buf(LAD_ERR_LIMIT, "a buffer has 0 to %d axes, not %td", LAD_MAX_AXES, ndim + own);
-        return false;
+        return lad_spoil(first, LAD_ERR_LIMIT, "a buffer has 0 to %d axes, not %td", LAD_MAX_AXES, ndim + own);
     }
     if (own) memmove(first->shape + ndim, first->shape + 1, (size_t)own * sizeof *first->shape);
     first->ndim = (uint8_t)(ndim + own);
     return true;
 }
 
-lad_buf lad_array(lad_buf first, size_t ndim, const ptrdiff_t *shape) {
-    if (!open_axes(&first, (ptrdiff_t)ndim)) return first;
-    for (size_t k = 0; k < ndim; k++) first.shape[k] = (size_t)shape[k];
-    lad_buf_settle(&first, "lad_array");
+lad_buf *lad_array_(lad_buf *first, size_t ndim, const ptrdiff_t *shape) {
+    if (!open_axes(first, (ptrdiff_t)ndim)) return first;
+    for (size_t k = 0; k < ndim; k++) first->shape[k] = (size_t)shape[k];
+    lad_buf_settle(first, "lad_array");
     return first;
 }
+
+lad_buf lad_array(lad_buf first, size_t ndim, const ptrdiff_t *shape) { return *lad_array_(&first, ndim, shape); }
 
 /// Reads n integers from the address and the type of a span.
 static bool read_list(lad_buf span, ptrdiff_t n, ptrdiff_t *values, lad_buf *bad) {
     lad_ints list;
     span.shape[0] = (size_t)n;
-    if (!lad_ints_of(span, "shapes and strides", &list, bad)) return false;
+    if (!lad_ints_of(&span, "shapes and strides", &list, bad)) return false;
     for (size_t k = 0; k < list.count; k++) {
         if (lad_ints_get(&list, k, &values[k])) continue;
-        *bad = lad_bad_buf(LAD_ERR_OVERFLOW, "the length or stride of axis %zu overflows", k);
-        return false;
+        return lad_spoil(bad, LAD_ERR_OVERFLOW, "the length or stride of axis %zu overflows", k);
     }
     return true;
 }
@@ -64,7 +64,7 @@ typedef struct {
     size_t count;
 } stretch;
 
-static inline bool select_stretch(lad_axis axis, size_t length, stretch *out) {
+__attribute__((always_inline)) static inline bool select_stretch(lad_axis axis, size_t length, stretch *out) {
     const ptrdiff_t n = (ptrdiff_t)length;
     *out = (stretch){0, 1, length};
     if (axis.kind == LAD_AXIS_ALL) return true;
@@ -80,13 +80,14 @@ static inline bool select_stretch(lad_axis axis, size_t length, stretch *out) {
     return true;
 }
 
-static lad_buf bad_axis(lad_axis axis, size_t k, size_t length) {
+__attribute__((noinline)) static bool bad_axis(lad_buf *b, const lad_axis *given, size_t k, size_t length) {
+    const lad_axis axis = *given;
     if (axis.kind == LAD_AXIS_INDEX)
-        return lad_bad_buf(LAD_ERR_INDEX, "index %td is outside axis %zu, which has %zu elements", axis.begin, k,
-                           length);
-    if (axis.step == 0) return lad_bad_buf(LAD_ERR_ARG, "the step on axis %zu is 0", k);
-    return lad_bad_buf(LAD_ERR_INDEX, "the range from %td to %td by %td does not fit axis %zu, which has %zu elements",
-                       axis.begin, axis.end, axis.step, k, length);
+        return lad_spoil(b, LAD_ERR_INDEX, "index %td is outside axis %zu, which has %zu elements", axis.begin, k,
+                         length);
+    if (axis.step == 0) return lad_spoil(b, LAD_ERR_ARG, "the step on axis %zu is 0", k);
+    return lad_spoil(b, LAD_ERR_INDEX, "the range from %td to %td by %td does not fit axis %zu, which has %zu elements",
+                     axis.begin, axis.end, axis.step, k, length);
 }
 
 /// Slices the index list in place of the picked axis. A single index is looked up now, and ends the pick.
@@ -94,52 +95,62 @@ __attribute__((noinline)) static bool slice_pick(lad_buf *b, lad_axis *axis) {
     lad_ints *list = &b->pick;
     stretch kept;
     lad_ints_settle(list);
-    if (!select_stretch(*axis, list->count, &kept)) {
-        *b = bad_axis(*axis, b->pick_axis, list->count);
-        return false;
-    }
+    if (!select_stretch(*axis, list->count, &kept)) return bad_axis(b, axis, b->pick_axis, list->count);
     list->data = lad_address(list->data, kept.begin * list->stride);
     list->count = kept.count;
     if (__builtin_mul_overflow(list->stride, kept.step, &list->stride)) {
-        *b = lad_bad_buf(LAD_ERR_LIMIT, "the indices lie 2 GiB or more apart");
-        return false;
+        return lad_spoil(b, LAD_ERR_LIMIT, "the indices lie 2 GiB or more apart");
     }
     if (axis->kind != LAD_AXIS_INDEX) {
         axis->kind = LAD_AXIS_ALL;
         return true;
     }
     if (list->on_device || b->flags & LAD_BUF_DEVICE_) {
-        *b =
-            lad_bad_buf(LAD_ERR_BUFFER, "the host cannot look up one index of a pick on a device: take a range of one");
-        return false;
+        return lad_spoil(b, LAD_ERR_BUFFER,
+                         "the host cannot look up one index of a pick on a device: take a range of one");
     }
     if (!lad_ints_get(list, 0, &axis->begin)) axis->begin = PTRDIFF_MAX;
     b->flags &= ~(uint32_t)LAD_BUF_PICK_;
     return true;
 }
 
-lad_buf lad_slice(lad_buf b, size_t naxes, const lad_axis *axes) {
-    if (!lad_buf_settle(&b, "lad_slice")) return b;
-    if (naxes != b.ndim)
-        return lad_bad_buf(LAD_ERR_INDEX, "lad_slice names %zu axes, but the buffer has %d", naxes, b.ndim);
-    const size_t picked = b.flags & LAD_BUF_PICK_ ? b.pick_axis : naxes;
-    b.ndim = 0;
+/// The strides of a settled buffer are such that no element's offset overflows.
+__attribute__((always_inline)) static inline bool slice_axes(lad_buf *b, size_t naxes, const lad_axis *axes) {
+    size_t offset = 0, ndim = 0;
     for (size_t k = 0; k < naxes; k++) {
-        lad_axis axis = axes[k];
+        const size_t length = b->shape[k], stride = (size_t)b->strides[k];
         stretch kept;
-        if (k == picked && !slice_pick(&b, &axis)) return b;
-        if (k == picked) b.pick_axis = b.ndim;
-        if (!select_stretch(axis, b.shape[k], &kept)) return bad_axis(axis, k, b.shape[k]);
-        bool overflow = false;
-        b.data = lad_address(b.data, lad_offset_mul(kept.begin, b.strides[k], &overflow));
-        const ptrdiff_t stride = lad_offset_mul(b.strides[k], kept.step, &overflow);
-        if (overflow) return lad_bad_buf(LAD_ERR_OVERFLOW, "the strides overflow");
-        if (axis.kind == LAD_AXIS_INDEX) continue;
-        b.shape[b.ndim] = kept.count;
-        b.strides[b.ndim++] = stride;
+        if (!select_stretch(axes[k], length, &kept)) return bad_axis(b, &axes[k], k, length);
+        offset += (size_t)kept.begin * stride;
+        if (axes[k].kind == LAD_AXIS_INDEX) continue;
+        b->shape[ndim] = kept.count;
+        b->strides[ndim++] = (ptrdiff_t)(stride * (size_t)kept.step);
     }
+    b->data = lad_address(b->data, (ptrdiff_t)offset);
+    b->ndim = (uint8_t)ndim;
+    return true;
+}
+
+__attribute__((noinline)) static void slice_picked(lad_buf *b, size_t naxes, const lad_axis *given) {
+    lad_axis axes[LAD_MAX_AXES];
+    const size_t picked = b->pick_axis;
+    memcpy(axes, given, naxes * sizeof *axes);
+    if (!slice_pick(b, &axes[picked]) || !slice_axes(b, naxes, axes)) return;
+    for (size_t k = 0; k < picked; k++) b->pick_axis = (uint8_t)(b->pick_axis - (axes[k].kind == LAD_AXIS_INDEX));
+}
+
+lad_buf *lad_slice_(lad_buf *b, size_t naxes, const lad_axis *axes) {
+    if (!lad_buf_settle(b, "lad_slice")) return b;
+    if (naxes != b->ndim)
+        lad_spoil(b, LAD_ERR_INDEX, "lad_slice names %zu axes, but the buffer has %d", naxes, b->ndim);
+    else if (b->flags & LAD_BUF_PICK_)
+        slice_picked(b, naxes, axes);
+    else
+        slice_axes(b, naxes, axes);
     return b;
 }
+
+lad_buf lad_slice(lad_buf b, size_t naxes, const lad_axis *axes) { return *lad_slice_(&b, naxes, axes); }
 
 /// Axis k becomes the one that was axes[k].
 static void reorder(lad_buf *b, const ptrdiff_t *axes) {
@@ -157,13 +168,15 @@ static void reorder(lad_buf *b, const ptrdiff_t *axes) {
     }
 }
 
-lad_buf lad_transpose(lad_buf b) {
-    if (!lad_buf_settle(&b, "lad_transpose")) return b;
+lad_buf *lad_transpose_(lad_buf *b) {
+    if (!lad_buf_settle(b, "lad_transpose")) return b;
     ptrdiff_t axes[LAD_MAX_AXES];
-    for (int k = 0; k < b.ndim; k++) axes[k] = b.ndim - 1 - k;
-    reorder(&b, axes);
+    for (int k = 0; k < b->ndim; k++) axes[k] = b->ndim - 1 - k;
+    reorder(b, axes);
     return b;
 }
+
+lad_buf lad_transpose(lad_buf b) { return *lad_transpose_(&b); }
 
 lad_buf lad_permute(lad_buf b, size_t naxes, const ptrdiff_t *axes) {
     if (!lad_buf_settle(&b, "lad_permute")) return b;

@@ -1,4 +1,5 @@
 /* Usage: core-kernels [isa=ISA] [kernel=KERNEL] [views=N], with the same values in LADING_ISA and LADING_KERNEL.
+ * A build with AVX-512 through SIMDe is told its level by emulated=ISA.
  * Packs and unpacks random views between guard pages, and compares every byte with the naive account. */
 #include "expect.h"
 #include "views.h"
@@ -75,12 +76,20 @@ static void check_view(const view *v, bool unpack, uint64_t *seed) {
     for (size_t i = 0; i < 3; i++) check_range(v, cuts[i], cuts[i + 1] - cuts[i], unpack, draw(seed, 2), seed);
 }
 
-static const char *best_isa(void) {
+/// `most` is auto or avx2.
+static const char *best_isa(const char *most) {
+    const char *emulated = test_option("emulated", most);
 #if defined(__x86_64__)
-    return __builtin_cpu_supports("avx2") ? "avx2" : "generic";
+    if (!__builtin_cpu_supports("avx2")) return "generic";
+    if (strcmp(emulated, "auto") != 0) return emulated;
+    return !__builtin_cpu_supports("avx512bw")    ? "avx2"
+           : __builtin_cpu_supports("avx512vbmi") ? "avx512vbmi"
+                                                  : "avx512";
 #elif defined(__AARCH64EL__)
+    (void)emulated;
     return "neon";
 #else
+    (void)emulated;
     return "generic";
 #endif
 }
@@ -90,13 +99,18 @@ typedef struct {
     char name[32];
     bool allowed;
     size_t views;
+    bool may_idle; ///< because a better one can take its views
 } tally;
 
-/// A forced kernel leaves the views that it cannot take to the fixed one. Only vector units can shuffle.
+/// A forced kernel leaves the views that it cannot take to the fixed one. Only vector units can shuffle,
+/// and only AVX-512 can permute.
 static tally expect_kernel(const char *kernel, const char *isa, const char *setting) {
     const bool automatic = strcmp(setting, "auto") == 0, forced = strcmp(setting, kernel) == 0;
     tally t = {.allowed = automatic || forced};
-    (void)snprintf(t.name, sizeof t.name, "%s %s", isa, kernel);
+    const bool permutes = strcmp(kernel, "permute") == 0, wide = strncmp(isa, "avx512", strlen("avx512")) == 0;
+    (void)snprintf(t.name, sizeof t.name, "%s %s", wide && !permutes ? "avx2" : isa, kernel);
+    if (permutes && !wide) t.allowed = false;
+    t.may_idle = automatic && wide && strcmp(kernel, "shuffle") == 0;
     if (strcmp(kernel, "fixed") == 0) t.allowed = strcmp(setting, "reference") != 0;
     if (strcmp(t.name, "generic shuffle") == 0) t.allowed = false;
     return t;
@@ -104,11 +118,12 @@ static tally expect_kernel(const char *kernel, const char *isa, const char *sett
 
 TEST(random_views) {
     const char *isa = test_option("isa", "auto"), *setting = test_option("kernel", "auto");
-    if (strcmp(isa, "auto") == 0) isa = best_isa();
+    if (strcmp(isa, "generic") != 0) isa = best_isa(isa);
     const size_t views = test_number("views", 1500);
-    tally kernels[] = {{"reference", strcmp(setting, "reference") == 0, 0},
+    tally kernels[] = {{"reference", strcmp(setting, "reference") == 0, 0, false},
                        expect_kernel("fixed", isa, setting),
                        expect_kernel("shuffle", isa, setting),
+                       expect_kernel("permute", isa, setting),
                        expect_kernel("transpose", isa, setting)};
     user_memory = fence(MOST_SPAN);
     packed_memory = fence(MOST_PACKED);
@@ -126,6 +141,6 @@ TEST(random_views) {
     for (const tally *t = kernels; t < kernels + LENGTH(kernels); t++) {
         printf("%s took %zu of %zu views\n", t->name, t->views, views);
         check_context("%s", t->name);
-        CHECK(t->allowed ? t->views > views / 50 : t->views == 0);
+        CHECK(t->allowed ? t->may_idle || t->views > views / 50 : t->views == 0);
     }
 }

@@ -1,4 +1,4 @@
-set(message_topics forms messages vectors plain groups)
+set(message_topics forms messages vectors plain groups short)
 set(window_topics windows accumulate)
 set(topics ${message_topics} ${window_topics} errors)
 list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE sources)

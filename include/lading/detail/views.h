@@ -15,35 +15,31 @@ typedef struct {
     size_t shape[LAD_MAX_AXES];
 } lad_shape_;
 
-/* A dense buffer carries no strides: the library works them out when it needs them. */
-LAD_INLINE_ lad_buf lad_whole_(uintptr_t data, lad_shape_ s) {
-    return (lad_buf){
-        .data = (void *)(data | (uintptr_t)s.data),
-        .type = s.type,
-        .count = s.count,
-        .flags = s.flags,
-        .ndim = s.ndim,
-        .hints = LAD_HINT_WHOLE_,
-        .shape = {s.shape[0], s.shape[1], s.shape[2], s.shape[3], s.shape[4], s.shape[5], s.shape[6], s.shape[7]}};
+/* A dense buffer carries no strides: the library works them out when it needs them. The members that no flag calls
+ * for are left unset, since clearing them would cost more than the rest. */
+LAD_INLINE_ lad_buf lad_dense_(uintptr_t data, lad_shape_ s, bool rows, size_t n, size_t count, size_t beyond) {
+    lad_buf b;
+    b.data = (void *)(data | (uintptr_t)s.data);
+    b.type = s.type;
+    b.count = count;
+    b.beyond = beyond;
+    b.flags = s.flags;
+    b.ndim = (uint8_t)(s.ndim + rows);
+    b.pick_axis = b.object = 0;
+    b.hints = (uint8_t)((rows ? 0 : LAD_HINT_WHOLE_) | (b.data && LAD_IS_SOUND_(count, beyond) ? LAD_HINT_SOUND_ : 0));
+    b.shape[0] = rows ? n : s.shape[0];
+    if (s.ndim + rows > 1) b.shape[1] = rows ? s.shape[0] : s.shape[1];
+    if (s.ndim + rows > 2) __builtin_memcpy(&b.shape[2], &s.shape[2 - rows], sizeof(size_t) * (s.ndim + rows - 2U));
+    return b;
 }
 
-/* The same as a real call, which is less for the compiler to optimise where no short path will look inside. */
-__attribute__((unused, noinline)) static lad_buf lad_whole_call_(uintptr_t data, lad_shape_ s) {
-    return lad_whole_(data, s);
-}
+LAD_INLINE_ lad_buf lad_whole_(uintptr_t data, lad_shape_ s) { return lad_dense_(data, s, false, 0, s.count, 0); }
 
 /* n of them, where the compiler knows of `room` bytes at data, or says SIZE_MAX. */
 LAD_INLINE_ lad_buf lad_rows_(uintptr_t data, lad_shape_ s, ptrdiff_t n, size_t room) {
     size_t count;
     if (__builtin_mul_overflow((size_t)n, s.count, &count)) count = SIZE_MAX;
-    return (lad_buf){
-        .data = (void *)(data | (uintptr_t)s.data),
-        .type = s.type,
-        .count = count,
-        .beyond = room == SIZE_MAX ? 0 : room / s.size + 1,
-        .flags = s.flags,
-        .ndim = (uint8_t)(s.ndim + 1),
-        .shape = {(size_t)n, s.shape[0], s.shape[1], s.shape[2], s.shape[3], s.shape[4], s.shape[5], s.shape[6]}};
+    return lad_dense_(data, s, true, (size_t)n, count, room == SIZE_MAX ? 0 : room / s.size + 1);
 }
 
 /* Whether a dense buffer's memory is known to be too small for `count` elements. A `beyond` of 0 wraps to no limit. */
@@ -74,10 +70,9 @@ LAD_INLINE_ lad_buf lad_rows_(uintptr_t data, lad_shape_ s, ptrdiff_t n, size_t 
 
 /* An argument that is not a form: an array, &x, &vector or a string literal. An object may also be any pointer
  * to a struct, which is type class 12. */
-enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_, LAD_INLINED_ = 4 };
+enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_ };
 #define LAD_WHOLE_(t, x, use, text)                                                                         \
-    LAD_IF_((use) & LAD_INLINED_, lad_whole_, lad_whole_call_)(                                                \
-               LAD_SHAPE_(t, LAD_IF_(LAD_IS_ARRAY_(x), &LAD_IF_(LAD_IS_ARRAY_(x), (x), ""),                    \
+    lad_whole_(LAD_SHAPE_(t, LAD_IF_(LAD_IS_ARRAY_(x), &LAD_IF_(LAD_IS_ARRAY_(x), (x), ""),                    \
                                      LAD_IF_(LAD_DECAYS_(x) && !LAD_IS_VOID_POINTER_(x), (x), (char *)0)),     \
                           LAD_WHOLE_CHECKS_, text, x, use))
 #define LAD_WHOLE_CHECKS_(t, text, x, use)                                                                  \
@@ -109,17 +104,21 @@ enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_, LAD_INLINED_ = 4 };
     _Static_assert(!t##vec, text " points to vectors: write lad_buckets(vecs, n), or lad_span(v.data, n)");    \
     _Static_assert(t##rank < (int)LAD_MAX_AXES, text " has more than 8 axes");
 
-/* A conversion repeats its argument some 30 times, and nesting would raise that to a power. So every form
- * is wrapped as ((void)lad_mark_, ...), which the preprocessor can recognise and pass on as it is. */
+/* A conversion repeats its argument some 30 times, and nesting would raise that to a power. So every form is
+ * ((void)lad_mark_, *p), which the preprocessor can recognise. p points to a temporary, which the next form takes over. */
 enum { lad_mark_ };
 #define lad_mark_() ~, 1,
-#define LAD_FORM_(...) ((void)lad_mark_, __VA_ARGS__)
+#define LAD_FORM_AT_(...) ((void)lad_mark_, *(__VA_ARGS__))
+#define LAD_FORM_(...) LAD_FORM_AT_((lad_buf[]){__VA_ARGS__})
 #define LAD_OPEN_FORM_(...) LAD_FIRST_(__VA_ARGS__, )()
 #define LAD_IS_FORM_(x) LAD_PROBE_(LAD_OPEN_FORM_ x)
+#define LAD_ADDRESS_OF_FORM_(mark, ...) &__VA_ARGS__
 
+/* An argument as a pointer to such a temporary. */
 #define LAD_BUF_(x, use) LAD_CAT_(LAD_BUF_, LAD_IS_FORM_(x))(x, use)
-#define LAD_BUF_1(x, use) x
-#define LAD_BUF_0(x, use) LAD_INTACT_(x, LAD_IF_(LAD_SAME_(x, lad_buf), (x), LAD_FRESH_(LAD_WHOLE_, x, use, #x)))
+#define LAD_BUF_1(x, use) LAD_ADDRESS_OF_FORM_ x
+#define LAD_BUF_0(x, use)                                                                                      \
+    (lad_buf[]){LAD_INTACT_(x, LAD_IF_(LAD_SAME_(x, lad_buf), (x), LAD_FRESH_(LAD_WHOLE_, x, use, #x)))}
 
 /* The commas of (int[]){1, 2} leave x as "(int[]){1". The `default` is then the first syntax error, and the compiler
  * skips the rest in search of the closing brace. */
@@ -129,14 +128,10 @@ enum { lad_mark_ };
         _Static_assert(lad_intact, "put a compound literal in parentheses: ((int[]){1, 2})");                  \
     }), _Generic(x, default: buffer))
 
-/* An argument as a lad_buf; and as the const lad_buf * that a call's function takes. */
-#define LAD_INNER_(x) LAD_BUF_(x, LAD_AS_INPUT_)
-#define LAD_WRITABLE_(x) LAD_BUF_(x, LAD_AS_OUTPUT_)
+#define LAD_IN_(x) LAD_BUF_(x, LAD_AS_INPUT_)
+#define LAD_OUT_(x) LAD_BUF_(x, LAD_AS_OUTPUT_)
 #define LAD_OBJECT_(x) LAD_BUF_(x, LAD_AS_OBJECT_)
-#define LAD_FLAT_IN_(x) LAD_BUF_(x, LAD_AS_INPUT_ | LAD_INLINED_)
-#define LAD_FLAT_OUT_(x) LAD_BUF_(x, LAD_AS_OUTPUT_ | LAD_INLINED_)
-#define LAD_IN_(x) (const lad_buf[]){LAD_INNER_(x)}
-#define LAD_OUT_(x) (const lad_buf[]){LAD_WRITABLE_(x)}
+#define LAD_INNER_(x) (*LAD_IN_(x))
 
 /* The value is copied into the lad_buf, which can then be stored or returned. */
 #define LAD_VALUE_(t, ...)                                                                                     \

@@ -31,5 +31,10 @@ ALWAYS_INLINE vec zip(vec a, vec b, size_t width, bool high) {
 
 #include "pack/kernels/vector.h"
 
-const lad_isa lad_isa_avx2 = {"avx2 fixed", "avx2 shuffle", "avx2 transpose",
-                              fixed_kernel, vector_shuffle, vector_transpose};
+#define AVX2_KERNELS VECTOR_KERNELS("avx2")
+
+const lad_isa lad_isa_avx2 = {AVX2_KERNELS};
+const lad_isa lad_isa_avx512 = {AVX2_KERNELS, .permute_name = "avx512 permute", .narrowest_lane = 4,
+                                .permute = lad_avx512_permute};
+const lad_isa lad_isa_avx512vbmi = {AVX2_KERNELS, .permute_name = "avx512vbmi permute", .narrowest_lane = 1,
+                                    .permute = lad_avx512_permute};

@@ -61,7 +61,7 @@ static void fixed_kernel(const lad_tile *tile);
 /// A struct whose gaps are all inside ends where the next begins.
 static bool bodies_touch(const lad_tile *tile) {
     const lad_part *last = &tile->parts[tile->nparts - 1];
-    return tile->nparts > 1 && tile->nparts <= LAD_FEW_PARTS && !tile->index && tile->cols > 16 &&
+    return tile->nparts > 1 && tile->nparts <= LAD_FEW_PARTS && !tile->index && tile->cols > 128 &&
            last->offset + (ptrdiff_t)last->size == tile->parts->offset + tile->stride;
 }
 
@@ -74,6 +74,7 @@ static void with_runs_joined(const lad_tile *tile) {
     lad_tile joined = *tile;
     joined.parts = rest;
     joined.nparts = n;
+    joined.moves = NULL;
     joined.cols--;
     strided_part(tile, tile->parts, 0, tile->rows, 0, 1);
     fixed_kernel(&joined);
@@ -93,16 +94,53 @@ static void fixed_kernel(const lad_tile *tile) {
         strided_part(tile, tile->parts, 0, tile->rows, 0, tile->cols);
         return;
     }
-    move_list moves = {0};
-    const bool few_moves = !tile->index && tile->nparts <= MOST_MOVES && list_moves(tile, &moves);
+    lad_move_list listed;
+    if (!tile->index && !tile->moves) lad_list_moves(tile->parts, tile->nparts, &listed);
+    const lad_move_list *moves = tile->moves ? tile->moves : &listed;
     for (size_t row = 0; row < tile->rows; row++) {
-        if (few_moves)
-            move_by_move(tile, &moves, row);
+        if (!tile->index && moves->n)
+            move_by_move(tile, moves, row);
         else if (tile->nparts > LAD_FEW_PARTS || tile->cols < 4)
             body_by_body(tile, row);
         else
             part_by_part(tile, row);
     }
+}
+
+/* The same loops for a small tile, each as a function that needs no further choice. */
+
+ALWAYS_INLINE void small_strided(const lad_tile *t, method how, size_t word) {
+    const cursor user = {lad_address(t->user, t->parts->offset), t->stride, t->row_stride};
+    const cursor packed = {t->packed, (ptrdiff_t)(how == ONE ? word : t->unit), (ptrdiff_t)t->row_size};
+    if (t->unpack)
+        strided_runs(user, packed, t->rows, (ptrdiff_t)t->cols, false, t->unit, how, word);
+    else
+        strided_runs(packed, user, t->rows, (ptrdiff_t)t->cols, false, t->unit, how, word);
+}
+
+ALWAYS_INLINE void small_indexed(const lad_tile *tile, method how, size_t word) {
+    lad_tile t = *tile;
+    t.user = lad_address(t.user, t.parts->offset);
+    if (how == ONE && (word == 4 || word == 8) && t.stride == (ptrdiff_t)word)
+        indexed_numbers(t, word);
+    else
+        indexed_either(&t, t.unit, how, word);
+}
+
+#define SMALL_LOOPS(how, word)                                                                   \
+    static void strided_##how##_##word(const lad_tile *tile) { small_strided(tile, how, word); } \
+    static void indexed_##how##_##word(const lad_tile *tile) { small_indexed(tile, how, word); }
+EACH_WIDTH(SMALL_LOOPS)
+
+static void small_moves(const lad_tile *tile) { move_by_move(tile, tile->moves, 0); }
+
+static lad_tile_loop *small_loop(const lad_tile *tile) {
+    const size_t size = tile->unit;
+#define STRIDED_LOOP(how, word) return strided_##how##_##word
+#define INDEXED_LOOP(how, word) return indexed_##how##_##word
+    if (tile->nparts == 1 && !tile->index) BY_WIDTH(size, STRIDED_LOOP);
+    if (tile->nparts == 1 && tile->rows == 1) BY_WIDTH(size, INDEXED_LOOP);
+    return tile->rows == 1 && !tile->index && tile->moves && tile->moves->n ? small_moves : fixed_kernel;
 }
 
 #endif

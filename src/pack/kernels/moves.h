@@ -4,69 +4,70 @@
 
 #include "pack/kernels/runs.h"
 
-enum { MOST_MOVES = 6 };
-
-/// A body of a few runs as moves of one width, which overlap where a run is no multiple of it.
+/// One row of a tile, and the places of the moves in each body.
 typedef struct {
-    size_t word, n;
+    cursor to, from;
+    const ptrdiff_t *to_at, *from_at;
+    size_t count;
     bool quarters;
-    ptrdiff_t to[MOST_MOVES], from[MOST_MOVES];
-} move_list;
+} move_job;
 
-static bool list_moves(const lad_tile *tile, move_list *moves) {
-    moves->word = 16;
-    moves->n = 0;
-    moves->quarters = goes_in_quarters(tile, tile->cols);
-    for (size_t i = 0; i < tile->nparts; i++)
-        while (moves->word > tile->parts[i].size) moves->word /= 2;
-    for (const lad_part *part = tile->parts; part < tile->parts + tile->nparts; part++) {
-        for (size_t done = 0; done < part->size; done += moves->word) {
-            if (moves->n == MOST_MOVES) return false;
-            const ptrdiff_t at = (ptrdiff_t)lad_min_size(done, part->size - moves->word);
-            (tile->unpack ? moves->to : moves->from)[moves->n] = part->offset + at;
-            (tile->unpack ? moves->from : moves->to)[moves->n++] = (ptrdiff_t)part->start + at;
-        }
-    }
-    return true;
-}
-
-ALWAYS_INLINE void move_body(const move_list *moves, char *to, const char *from, size_t n, size_t word) {
+/// Bodies are addressed from their first move, which leaves a register for each of the others.
+ALWAYS_INLINE void run_moves(const move_job *job, size_t n, size_t wide, size_t word) {
+    ptrdiff_t to_at[LAD_MOST_MOVES], from_at[LAD_MOST_MOVES];
 #pragma GCC unroll 8
-    for (size_t k = 0; k < n; k++) move_exactly(lad_address(to, moves->to[k]), lad_address(from, moves->from[k]), word);
-}
-
-ALWAYS_INLINE void run_moves(move_list moves, cursor to, cursor from, size_t count, size_t n, size_t word) {
-    const ptrdiff_t quarter = moves.quarters ? (ptrdiff_t)count / 4 : 0;
+    for (size_t k = 0; k < n; k++)
+        to_at[k] = job->to_at[k] - job->to_at[0], from_at[k] = job->from_at[k] - job->from_at[0];
+    cursor to = job->to, from = job->from;
+    to.at = lad_address(to.at, job->to_at[0]);
+    from.at = lad_address(from.at, job->from_at[0]);
+#define MOVE_BODY(out, in)                                 \
+    _Pragma("GCC unroll 8") for (size_t k = 0; k < n; k++) \
+        move_exactly(lad_address(out, to_at[k]), lad_address(in, from_at[k]), k < wide ? 16 : word)
+    const ptrdiff_t quarter = job->quarters ? (ptrdiff_t)job->count / 4 : 0;
     for (ptrdiff_t c = 0; c < quarter; c++) {
-#pragma GCC unroll 4
-        for (ptrdiff_t k = 0; k < 4; k++)
-            move_body(&moves, step_on(to, c + k * quarter).at, step_on(from, c + k * quarter).at, n, word);
+        cursor out = step_on(to, c), in = step_on(from, c);
+#pragma GCC unroll 1
+        for (int i = 0; i < 4; i++, out = step_on(out, quarter), in = step_on(in, quarter)) MOVE_BODY(out.at, in.at);
     }
-    for (ptrdiff_t c = 4 * quarter; c < (ptrdiff_t)count; c++)
-        move_body(&moves, step_on(to, c).at, step_on(from, c).at, n, word);
+    to = step_on(to, 4 * quarter);
+    from = step_on(from, 4 * quarter);
+#pragma GCC unroll 2
+    for (size_t left = job->count - 4 * (size_t)quarter; left;
+         left--, to = opaque(step_on(to, 1)), from = opaque(step_on(from, 1)))
+        MOVE_BODY(to.at, from.at);
 }
 
-ALWAYS_INLINE void run_moves_of(const move_list *moves, cursor to, cursor from, size_t count, size_t word) {
-    switch (moves->n) {
-    case 2: run_moves(*moves, to, from, count, 2, word); break;
-    case 3: run_moves(*moves, to, from, count, 3, word); break;
-    case 4: run_moves(*moves, to, from, count, 4, word); break;
-    case 5: run_moves(*moves, to, from, count, 5, word); break;
-    default: run_moves(*moves, to, from, count, MOST_MOVES, word); break;
-    }
+ALWAYS_INLINE void run_moves_with(const move_job *job, size_t n, size_t wide, size_t word) {
+    if (word == 8 || wide == n)
+        run_moves(job, n, wide, 8);
+    else if (word == 4 || wide)
+        run_moves(job, n, wide, 4);
+    else if (word == 2)
+        run_moves(job, n, 0, 2);
+    else
+        run_moves(job, n, 0, 1);
+}
+
+ALWAYS_INLINE void run_moves_of(const move_job *job, size_t n, size_t wide, size_t word) {
+#pragma GCC unroll 8
+    for (size_t constant = 0; constant <= n; constant++)
+        if (wide == constant) run_moves_with(job, n, constant, word);
 }
 
 /// For small structs: all of a body's moves in one loop, as a compiler would write it for that struct.
-static void move_by_move(const lad_tile *tile, const move_list *moves, size_t row) {
+static void move_by_move(const lad_tile *tile, const lad_move_list *moves, size_t row) {
     const cursor user = {lad_address(tile->user, (ptrdiff_t)row * tile->row_stride), tile->stride, 0};
     const cursor packed = {tile->packed + row * tile->row_size, (ptrdiff_t)tile->unit, 0};
-    const cursor to = tile->unpack ? user : packed, from = tile->unpack ? packed : user;
-    switch (moves->word) {
-    case 1: run_moves_of(moves, to, from, tile->cols, 1); break;
-    case 2: run_moves_of(moves, to, from, tile->cols, 2); break;
-    case 4: run_moves_of(moves, to, from, tile->cols, 4); break;
-    case 8: run_moves_of(moves, to, from, tile->cols, 8); break;
-    default: run_moves_of(moves, to, from, tile->cols, 16); break;
+    const bool quarters = goes_in_quarters(tile, tile->cols);
+    const move_job job = tile->unpack ? (move_job){user, packed, moves->user, moves->packed, tile->cols, quarters}
+                                      : (move_job){packed, user, moves->packed, moves->user, tile->cols, quarters};
+    switch (moves->n) {
+    case 2: run_moves_of(&job, 2, moves->wide, moves->word); break;
+    case 3: run_moves_of(&job, 3, moves->wide, moves->word); break;
+    case 4: run_moves_of(&job, 4, moves->wide, moves->word); break;
+    case 5: run_moves_of(&job, 5, moves->wide, moves->word); break;
+    default: run_moves_of(&job, LAD_MOST_MOVES, moves->wide, moves->word); break;
     }
 }
 

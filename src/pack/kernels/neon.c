@@ -33,5 +33,4 @@ ALWAYS_INLINE vec zip(vec a, vec b, size_t width, bool high) {
 
 #include "pack/kernels/vector.h"
 
-const lad_isa lad_isa_neon = {"neon fixed", "neon shuffle", "neon transpose",
-                              fixed_kernel, vector_shuffle, vector_transpose};
+const lad_isa lad_isa_neon = {VECTOR_KERNELS("neon")};

@@ -68,6 +68,11 @@ enum { LONG_RUN = 256 };
         else if ((size) == 2) F(ONE, 2);                                                                       \
         else F(ONE, 1);                                                                                        \
     } while (0)
+
+/// F(method, word) for all that BY_WIDTH can choose.
+#define EACH_WIDTH(F)                                                                                          \
+    F(ONE, 1) F(ONE, 2) F(ONE, 4) F(ONE, 8) F(ONE, 16) F(ONE, 32) F(QUARTER, 32) F(HALF, 2) F(HALF, 8)         \
+    F(HALF, 16) F(HALF, 32) F(TWO, 4) F(TWO, 8) F(TWO, 16) F(TWO, 32) F(LOOP, 32) F(CALL, 0)
 // clang-format on
 
 typedef struct {
@@ -77,7 +82,7 @@ typedef struct {
 
 /// The CPU fetches ahead in each stream of neighbouring cache lines that it sees. So long rows of close bodies,
 /// too many for the cache, go faster as four quarters side by side.
-static bool goes_in_quarters(const lad_tile *tile, size_t n) {
+static inline bool goes_in_quarters(const lad_tile *tile, size_t n) {
     const size_t step = lad_magnitude(tile->stride);
     return step >= 16 && step < 128 && n * step >= 16 << 10 && tile->rows * n * step >= 1 << 20;
 }

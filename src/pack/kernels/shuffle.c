@@ -4,14 +4,7 @@
 
 #include <string.h>
 
-enum { NOWHERE = 0x80, LEAST_BYTES = 256 };
-
-static lad_interval body_span(const lad_tile *tile) {
-    lad_interval span = {tile->parts->offset, tile->parts->offset};
-    for (const lad_part *part = tile->parts; part < tile->parts + tile->nparts; part++)
-        span = lad_interval_hull(span, (lad_interval){part->offset, part->offset + (ptrdiff_t)part->size});
-    return span;
-}
+enum { NOWHERE = 0x80 };
 
 /// Returns false if two bytes of input are bound for one byte of output.
 static bool fill_masks(const lad_tile *tile, ptrdiff_t low, lad_shuffle_plan *plan) {
@@ -36,8 +29,7 @@ static bool fill_masks(const lad_tile *tile, ptrdiff_t low, lad_shuffle_plan *pl
 bool lad_shuffle_prepare(const lad_tile *tile, bool forced, lad_shuffle_plan *plan) {
     const size_t step = lad_magnitude(tile->stride), window = (size_t)LAD_MOST_LOADS * LAD_LANE;
     if (tile->unit > LAD_LANE || step < tile->unit || (tile->unpack && step != tile->unit)) return false;
-    if (!forced && tile->cols * tile->unit < LEAST_BYTES) return false;
-    const lad_interval span = body_span(tile);
+    const lad_interval span = lad_body_span(tile);
     const size_t width = (size_t)(span.high - span.low);
     if (width > step || width > window) return false;
 
@@ -64,7 +56,7 @@ void lad_shuffle_kernel(const lad_isa *isa, const lad_shuffle_plan *plan, const 
     // Output goes to rising addresses, so a reversed row is unpacked from its last group.
     const size_t start = tile->unpack && tile->stride < 0 ? end - plan->group : first;
     const size_t lowest = tile->stride < 0 ? start + plan->group - 1 : start;
-    const ptrdiff_t low = body_span(tile).low;
+    const ptrdiff_t low = lad_body_span(tile).low;
     for (size_t r = 0; steps && r < tile->rows; r++) {
         char *user = tile->user + (ptrdiff_t)r * tile->row_stride + (ptrdiff_t)lowest * tile->stride + low;
         char *packed = tile->packed + r * tile->row_size + start * tile->unit;

@@ -29,6 +29,35 @@ ALWAYS_INLINE void rows_by_fours(cursor to, cursor from, size_t rows, ptrdiff_t 
     }
 }
 
+/// Collects 16 bytes of numbers in a register. Narrow stores would queue up while a cache line comes from another core.
+ALWAYS_INLINE void gather_lane(char *to, cursor from, size_t word) {
+#define GATHER(number)                                                                    \
+    do {                                                                                  \
+        number __attribute__((vector_size(LAD_LANE))) lane = {0};                         \
+        _Pragma("GCC unroll 16") for (size_t k = 0; k < LAD_LANE / sizeof(number); k++) { \
+            number one;                                                                   \
+            memcpy(&one, from.at + (ptrdiff_t)(k % 4) * from.step, sizeof one);           \
+            lane[k] = one;                                                                \
+            if (k % 4 == 3) from = opaque(step_on(from, 4));                              \
+        }                                                                                 \
+        memcpy(to, &lane, sizeof lane);                                                   \
+    } while (0)
+    if (word == 1) GATHER(uint8_t);
+    if (word == 2) GATHER(uint16_t);
+    if (word == 4) GATHER(uint32_t);
+}
+
+/// The last lane of a row may overlap the one before.
+ALWAYS_INLINE void gather_runs(cursor to, cursor from, size_t rows, ptrdiff_t n, size_t word) {
+    const ptrdiff_t each = (ptrdiff_t)(LAD_LANE / word);
+    for (; rows; rows--, to = next_row(to), from = next_row(from)) {
+        char *const last = step_on(to, n - each).at;
+        cursor in = from;
+        for (char *out = to.at; out < last; out += LAD_LANE, in = opaque(step_on(in, each))) gather_lane(out, in, word);
+        gather_lane(last, step_on(from, n - each), word);
+    }
+}
+
 ALWAYS_INLINE void strided_runs(cursor to, cursor from, size_t rows, ptrdiff_t n, bool quarters, size_t size,
                                 method how, size_t word) {
     const ptrdiff_t next = (ptrdiff_t)word; // a constant step goes straight into the addresses
@@ -39,7 +68,9 @@ ALWAYS_INLINE void strided_runs(cursor to, cursor from, size_t rows, ptrdiff_t n
             for (ptrdiff_t left = n; left; left--, out = opaque(step_on(out, 1)), in = opaque(step_on(in, 1)))
                 copy_run(out.at, in.at, size, how, word);
         }
-    } else if (numbers && to.step == next) {
+    } else if (how == ONE && word <= 4 && to.step == next && n * next >= LAD_LANE && !quarters) {
+        gather_runs(to, from, rows, n, word);
+    } else if (numbers && word == 8 && to.step == next) {
         rows_by_fours((cursor){to.at, next, to.row_step}, from, rows, n, false, size, how, word);
     } else if (numbers && from.step == next) {
         rows_by_fours(to, (cursor){from.at, next, from.row_step}, rows, n, false, size, how, word);

@@ -17,11 +17,12 @@ static void in_blocks(const lad_isa *isa, const lad_tile *tile) {
 
 void lad_transpose_kernel(const lad_isa *isa, const lad_tile *tile) {
     const size_t width = tile->unit;
-    if (!has_vector_code(isa, tile) || tile->rows * width < 32 || tile->cols * width < 32) {
+    if (!has_vector_code(isa, tile) || lad_min_size(tile->rows, tile->cols) * width < isa->transpose_bytes) {
         in_blocks(isa, tile);
         return;
     }
-    const size_t across = 32 / width, along = 16 / width; // the vector code's block, in its source's rows and columns
+    const size_t across = isa->transpose_bytes / width,
+                 along = LAD_LANE / width; // the vector code's block, in its source's rows and columns
     const size_t rows = tile->rows & ~((tile->unpack ? across : along) - 1);
     const size_t cols = tile->cols & ~((tile->unpack ? along : across) - 1);
     char *user = lad_address(tile->user, tile->parts->offset);

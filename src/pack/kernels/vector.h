@@ -98,4 +98,10 @@ static void vector_transpose(char *to, ptrdiff_t to_stride, const char *from, pt
     }
 }
 
+/// The members of a lad_isa.
+#define VECTOR_KERNELS(name)                                                                           \
+    .fixed_name = name " fixed", .shuffle_name = name " shuffle", .transpose_name = name " transpose", \
+    .transpose_bytes = (size_t)LANES * LAD_LANE, .fixed = fixed_kernel, .small = small_loop,           \
+    .shuffle = vector_shuffle, .transpose = vector_transpose
+
 #endif

@@ -1,0 +1,53 @@
+/* The short path's messages in a group. A light one is a request and a few words, in memory that the group's room
+ * lends. If the group has no others and is simply waited for, one call of MPI completes them all. Anything else
+ * first makes them operations, for which they have brought the memory. */
+#ifndef LAD_EXEC_LIGHT_H
+#define LAD_EXEC_LIGHT_H
+
+#include "exec/expected.h"
+#include "exec/slots.h"
+#include "pack/small.h"
+
+typedef struct {
+    lad_context *context; ///< retained
+    lad_status *status;
+    int id;
+    bool receives;
+    lad_expected expected; ///< for a send only the site; a size of 0 for a receive from MPI_PROC_NULL
+    char *staging;         ///< that a receive unpacks with `view`, or NULL
+    lad_small_view view;
+    lad_request request;
+    lad_operation op;
+} lad_light;
+
+/// Room for one, followed by `staging` bytes; or NULL. Its request goes in *handle.
+static inline lad_light *lad_reserve_light(lad_group *group, size_t staging, MPI_Request **handle) {
+    lad_group_state *s = group->state ? group->state : (group->state = lad_take_room());
+    if (!s || s->end == s->cap || sizeof(lad_light) + staging > LAD_ROOM_BYTES - s->lent) return NULL;
+    lad_light *light = (lad_light *)(void *)(s->room->memory + s->lent);
+    s->lent += (sizeof *light + staging + LAD_CACHE_LINE - 1) / LAD_CACHE_LINE * LAD_CACHE_LINE;
+    *handle = &s->slot.set.handles[s->end];
+    return light;
+}
+
+void lad_add_as_operation(lad_group_state *s, lad_light *light);
+
+/// Once its request is posted.
+static inline void lad_add_light(lad_group *group, lad_light *light, MPI_Comm comm, const char *site, int id) {
+    lad_group_state *s = group->state;
+    light->context = lad_context_retain(atomic_load_explicit(&lad_slot_for(comm)->context, memory_order_relaxed));
+    light->expected.arg = (lad_arg){site, 1};
+    light->id = id;
+    if (s->light)
+        s->slot.ops[s->end++] = &light->op;
+    else
+        lad_add_as_operation(s, light);
+}
+
+/// Makes operations of a group's light messages, if it has any. An empty group then holds nothing.
+void lad_end_lightness(lad_group *group);
+
+/// For a light group. Those that fail stay, as operations.
+void lad_wait_lightly(lad_group *group);
+
+#endif

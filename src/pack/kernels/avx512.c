@@ -1,0 +1,34 @@
+/* The permutation for x86-64 with AVX-512. Its other kernels are those for AVX2. */
+#include "pack/kernels/runs.h"
+
+/* The tests bring their own intrinsics, for CPUs that lack these. */
+#ifndef LAD_EMULATED_AVX512
+#include <immintrin.h>
+#define FOR_CPUS_WITH(features) __attribute__((target(features)))
+#endif
+
+#define PERMUTE_STEPS(name, features, permutation)                                                           \
+    FOR_CPUS_WITH(features)                                                                                  \
+    static void name(const lad_permute_plan *plan, const lad_permute_side *to, const lad_permute_side *from, \
+                     size_t steps) {                                                                         \
+        const __m512i places = _mm512_loadu_si512(plan->places);                                             \
+        const lad_permute_side out = *to, in = *from;                                                        \
+        char *writing = out.at, *reading = in.at;                                                            \
+        _Pragma("GCC unroll 4") for (; steps; steps--) {                                                     \
+            _mm512_mask_storeu_epi8(writing, out.mask,                                                       \
+                                    permutation(places, _mm512_maskz_loadu_epi8(in.mask, reading)));         \
+            writing = lad_address(writing, out.step);                                                        \
+            reading = lad_address(reading, in.step);                                                         \
+        }                                                                                                    \
+        if (in.last_mask)                                                                                    \
+            _mm512_mask_storeu_epi8(writing, out.last_mask,                                                  \
+                                    permutation(places, _mm512_maskz_loadu_epi8(in.last_mask, reading)));    \
+    }
+
+PERMUTE_STEPS(permute_words, "avx512f,avx512bw", _mm512_permutexvar_epi32)
+PERMUTE_STEPS(permute_bytes, "avx512f,avx512bw,avx512vbmi", _mm512_permutexvar_epi8)
+
+void lad_avx512_permute(const lad_permute_plan *plan, const lad_permute_side *to, const lad_permute_side *from,
+                        size_t steps) {
+    (plan->lane == 1 ? permute_bytes : permute_words)(plan, to, from, steps);
+}
