@@ -24,7 +24,7 @@ endif()
 # These read what was just written, a word at a time. A wider load would have to wait for those stores.
 check_c_compiler_flag(-fno-tree-slp-vectorize LADING_HAS_NO_SLP)
 if(LADING_HAS_NO_SLP)
-  set_source_files_properties(view/shape.c view/select.c view/ints.c pack/small.c p2p/small.c exec/light.c exec/slots.c coll/calls.c coll/reduce.c
+  set_source_files_properties(view/shape.c view/select.c view/ints.c pack/small.c p2p/small.c exec/light.c exec/group_state.c coll/calls.c coll/reduce.c
     PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
 

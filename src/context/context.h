@@ -87,7 +87,7 @@ static inline lad_err lad_context_of(MPI_Comm comm, lad_context **out) {
 
 /// Returns the new number of users.
 static inline size_t lad_count_user(lad_context *context, size_t change) {
-    if (lad_library.threaded) return context->users += change;
+    if (lad_library.threaded) return atomic_fetch_add(&context->users, change) + change;
     const size_t users = atomic_load_explicit(&context->users, memory_order_relaxed) + change;
     atomic_store_explicit(&context->users, users, memory_order_relaxed);
     return users;

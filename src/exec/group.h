@@ -2,7 +2,7 @@
 #ifndef LAD_EXEC_GROUP_H
 #define LAD_EXEC_GROUP_H
 
-#include "exec/slots.h"
+#include "exec/group_state.h"
 
 /// Makes sure that lad_group_adopt cannot fail, before anything is posted.
 lad_err lad_group_reserve(lad_group *group);

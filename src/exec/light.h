@@ -5,7 +5,7 @@
 #define LAD_EXEC_LIGHT_H
 
 #include "exec/expected.h"
-#include "exec/slots.h"
+#include "exec/group_state.h"
 #include "pack/small.h"
 
 typedef struct {

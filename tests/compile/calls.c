@@ -136,3 +136,11 @@ void types(size_t n, const size_t *sizes, const ptrdiff_t *displs, const lad_typ
     lad_type_to_mpi(*t, datatype);
     lad_type_from_mpi(*datatype, t);
 }
+
+lad_buf passed_on(lad_buf b);
+
+void compound_literals_inside_arguments(MPI_Comm comm, int n, int *p) {
+    lad_send(comm, passed_on(lad_slice(lad_span(p, n), lad_range(1, n))), 0);
+    lad_send(comm, ((int[]){n, n}), 0);
+    lad_allreduce(comm, n ? lad_span(p + 1, 1) : LAD_IN_PLACE, lad_span(p, 1), LAD_SUM);
+}

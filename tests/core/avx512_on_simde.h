@@ -28,7 +28,9 @@ static inline void store_masked(char *to, uint64_t mask, simde__m512i bytes) {
 
 #undef _mm512_maskz_loadu_epi8
 #undef _mm512_mask_storeu_epi8
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the intrinsics' names
 #define _mm512_maskz_loadu_epi8 load_masked
 #define _mm512_mask_storeu_epi8 store_masked
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 #endif

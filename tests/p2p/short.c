@@ -9,8 +9,8 @@ static lad_buf draw_cells(uint64_t *seed, square grid, int n, int m) {
     static const int rows[] = {6, 0, 3, 3, 7};
     const size_t form = draw(seed, 4);
     const int down = form == 1 ? m : n, across = form == 1 ? n : m, step = 1 + (int)draw(seed, 2);
-    const int top = (int)draw(seed, (size_t)(SIDE - down + 1)),
-              left = (int)draw(seed, (size_t)(SIDE - step * across + 1));
+    const int top = (int)draw(seed, SIDE + 1 - (size_t)down),
+              left = (int)draw(seed, SIDE + 1 - (size_t)step * (size_t)across);
     const lad_axis cols = lad_step(left, left + step * across, step);
     if (form == 2) return lad_pick(lad_slice(lad_span(grid, SIDE), LAD_ALL, cols), lad_span(rows + draw(seed, 2), n));
     const lad_axis lines = form == 3 ? lad_step(top + down - 1, top - 1, -1) : lad_range(top, top + down);

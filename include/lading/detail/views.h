@@ -76,13 +76,15 @@ enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_ };
                                      LAD_IF_(LAD_DECAYS_(x) && !LAD_IS_VOID_POINTER_(x), (x), (char *)0)),     \
                           LAD_WHOLE_CHECKS_, text, x, use))
 #define LAD_WHOLE_CHECKS_(t, text, x, use)                                                                  \
-    enum { t##array = LAD_IS_ARRAY_(x), t##decays = LAD_DECAYS_(x),                                            \
+    /* Not in the enum itself, where Clang would take a compound literal in x to be at file scope. */          \
+    typedef char t##traits[8 + LAD_IS_ARRAY_(x) + 2 * LAD_DECAYS_(x) + 4 * LAD_IS_VOID_POINTER_(x)];           \
+    enum { t##array = sizeof(t##traits) & 1, t##decays = sizeof(t##traits) >> 1 & 1,                           \
+           t##void = sizeof(t##traits) >> 2 & 1,                                                               \
            t##literal = t##array && LAD_STARTS_(text, "\""),                                               \
            t##address = LAD_STARTS_(text, "&") || LAD_STARTS_(text, "(&"),                             \
            t##indexed = LAD_ENDS_(text, "]") || LAD_ENDS_(text, "])"),                                 \
            t##flags = (t##const ? LAD_BUF_CONST_ : 0) | (t##vec ? LAD_BUF_VEC_ : 0) |                          \
                       (t##literal ? LAD_BUF_CONST_ | LAD_BUF_LITERAL_ : 0) };                                  \
-    enum { t##void = LAD_IS_VOID_POINTER_(x) };                                                                \
     _Static_assert(!t##void, "a void * is no buffer: write LAD_IN_PLACE for MPI_IN_PLACE, LAD_NONE for NULL, "  \
                              "or lad_bytes(p, n)");                                                            \
     _Static_assert(t##decays || LAD_SAME_(x, lad_buf), text " is a value: write &x or lad_value(x)");          \

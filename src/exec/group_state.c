@@ -1,4 +1,4 @@
-#include "exec/slots.h"
+#include "exec/group_state.h"
 
 #include "exec/checks.h"
 
@@ -34,7 +34,7 @@ static void free_slots(const lad_group_state *s) {
     if (!s->room || s->slot.ops != s->room->ops) free(s->slot.ops);
 }
 
-/// Moves the live lad_slots to the start of new arrays, or of the present ones.
+/// Moves the live slots to the start of new arrays, or of the present ones.
 static void compact(lad_group_state *s, lad_slots to) {
     size_t n = 0;
     for (size_t i = s->first; i < s->end; i++) {

@@ -1,6 +1,6 @@
 /* A group's state. It watches one request for each operation: the first that has not completed. */
-#ifndef LAD_EXEC_SLOTS_H
-#define LAD_EXEC_SLOTS_H
+#ifndef LAD_EXEC_GROUP_STATE_H
+#define LAD_EXEC_GROUP_STATE_H
 
 #include "base/pool.h"
 #include "exec/operation.h"
