@@ -75,6 +75,9 @@ static inline lad_handling lad_end_completion(void) {
     return caught ? LAD_UNHANDLED : LAD_ON_OPEN_MPI ? LAD_HANDLED : LAD_HANDLED_ON_WORLD;
 }
 
+/// Under MPI_THREAD_MULTIPLE, Open MPI's MPI_Waitall never returns if a request has failed before the call.
+static inline bool lad_may_wait_for_all(void) { return !(LAD_ON_OPEN_MPI && lad_library.threaded); }
+
 /// MPI_Waitall on the handles alone. Returns MPI's code.
 static inline int lad_wait_for_all(lad_request_set set, int n, lad_handling *handled) {
     lad_begin_completion(set, n);

@@ -118,7 +118,8 @@ static bool finish_one(lad_group *group, wait_mode how, lad_status *status, cons
 }
 
 lad_err lad_group_wait(lad_group *group) {
-    if (group && group->state && group->state->light && lad_library.stage == LAD_RUNNING) lad_wait_lightly(group);
+    if (group && group->state && group->state->light && lad_library.stage == LAD_RUNNING && lad_may_wait_for_all())
+        lad_wait_lightly(group);
     return group && group->state ? finish_all(group, WAIT_OLDEST, "lad_wait") : LAD_OK;
 }
 

@@ -65,6 +65,15 @@ static void warn_of_rows(const lad_blocks *blocks, const lad_data *data) {
                  LAD_NAME(data), rows, data->count / rows);
 }
 
+/// MPI_Alltoallw is given a count of 1 for each rank's datatype.
+static void warn_of_members(const lad_blocks *blocks, const lad_data *data) {
+    if (data->is_list && data->nmembers == blocks->n && blocks->total == blocks->n * data->item &&
+        blocks->total < data->size)
+        lad_warn(data->arg.site, NULL, -1,
+                 "the counts of %s add up to its %zu members, but they count elements, of which it has %zu",
+                 LAD_NAME(data), data->nmembers, data->count);
+}
+
 lad_err lad_blocks_read(lad_blocks *blocks, const lad_buf *b, const lad_data *data) {
     if (b->flags & LAD_BUF_BUCKETS_) return read_buckets(blocks, data);
     size_t item = data->item;
@@ -74,7 +83,10 @@ lad_err lad_blocks_read(lad_blocks *blocks, const lad_buf *b, const lad_data *da
         const size_t unit = lad_smallest_unit(data->element)->size;
         if (blocks->total / item * unit == data->size) LAD_TRY(read_counts(blocks, b, data, item = unit));
     }
-    if (lad_settings.check) warn_of_rows(blocks, data);
+    if (lad_settings.check) {
+        warn_of_rows(blocks, data);
+        warn_of_members(blocks, data);
+    }
     if (!(b->flags & LAD_BUF_DISPLS_)) return LAD_OK;
 
     LAD_TRY(read_list(b->displs, "displacement", blocks->n, data, item, blocks->offset));
@@ -87,8 +99,11 @@ lad_err lad_blocks_read(lad_blocks *blocks, const lad_buf *b, const lad_data *da
 }
 
 lad_err lad_blocks_check_inside(const lad_blocks *blocks, const lad_data *data) {
-    LAD_REQUIRE(blocks->end <= data->size, LAD_ERR_SIZE, "%s holds %s, but its parts need %s", LAD_NAME(data),
-                lad_amount(data, data->size).text, lad_amount(data, blocks->end).text);
+    LAD_REQUIRE(blocks->end <= data->size, LAD_ERR_SIZE, "%s holds %s, but its parts need %s%s", LAD_NAME(data),
+                lad_amount(data, data->size).text, lad_amount(data, blocks->end).text,
+                data->is_list && !data->element
+                    ? "; a join of different types is one element, so send each member by itself"
+                    : "");
     return LAD_OK;
 }
 

@@ -27,6 +27,8 @@ __attribute__((noinline)) static bool open_list(lad_buf *b, const char *what, la
     if (!lad_buf_is_bad(b)) {
         const lad_err err = find_integer(b, &basic, &offset);
         if (err) return lad_spoil(bad, err, "in the %s, %s", what, lad_last_error()->message);
+        if (b->flags & LAD_BUF_PICK_)
+            return lad_spoil(bad, LAD_ERR_TYPE, "the %s cannot be a pick: lad_copy them into a vector first", what);
         if (!basic) return lad_spoil(bad, LAD_ERR_TYPE, "the %s must be integers in memory, along one axis", what);
     }
     if (b->flags & LAD_BUF_DEVICE_) return lad_spoil(bad, LAD_ERR_BUFFER, "the %s cannot be on a device", what);

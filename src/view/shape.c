@@ -19,7 +19,19 @@ static bool open_axes(lad_buf *first, ptrdiff_t ndim) {
 lad_buf *lad_array_(lad_buf *first, size_t ndim, const ptrdiff_t *shape) {
     if (!open_axes(first, (ptrdiff_t)ndim)) return first;
     for (size_t k = 0; k < ndim; k++) first->shape[k] = (size_t)shape[k];
-    lad_buf_settle(first, "lad_array");
+    if (first->flags & ~(uint32_t)LAD_BUF_CONST_) {
+        lad_buf_settle(first, "lad_array");
+        return first;
+    }
+    // It stays dense, as from lad_fold_array_.
+    bool overflow = false;
+    first->count = 1;
+    for (int k = 0; k < first->ndim; k++) {
+        first->count = lad_size_mul(first->count, first->shape[k], &overflow);
+        overflow |= first->shape[k] > LAD_MAX_SIZE;
+    }
+    first->hints &= (uint8_t)~LAD_HINT_SOUND_;
+    if (overflow) lad_buf_settle(first, "lad_array");
     return first;
 }
 

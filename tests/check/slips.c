@@ -90,6 +90,13 @@ SLIP(counts_in_rows,
     CHECK_OK(A(lad_alltoallv(comm, lad_parts(grid, (int[]){5}), lad_span(floats, 5))));
 }
 
+SLIP(counts_in_members,
+     "@A: warning: the counts of * add up to its 1 members, but they count elements, of which it has 3") {
+    const float row[3] = {0};
+    const lad_buf member = lad_buf_of(row);
+    CHECK_OK(A(lad_alltoallv(comm, lad_parts(lad_join(&member, 1), (int[]){1}), lad_span(floats, 1))));
+}
+
 NO_SLIP(counts_in_elements) {
     const float grid[5][3] = {{0}};
     CHECK_OK(lad_alltoallv(comm, lad_parts(grid, (int[]){15}), lad_span(floats, 15)));

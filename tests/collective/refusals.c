@@ -81,6 +81,11 @@ TEST(parts) {
     REFUSED(lad_alltoallv(comm, lad_parts(in, negative), &vec), LAD_ERR_ARG, "count number 1 is -1");
     REFUSED(lad_alltoallv(comm, lad_parts(in, huge), &vec), LAD_ERR_OVERFLOW, "count number 1 overflows");
     REFUSED(lad_alltoallv(comm, lad_parts(in, many), &vec), LAD_ERR_SIZE, "holds 6 int, but its parts need 7 int");
+    double real;
+    const lad_buf unlike[] = {lad_value(1), lad_value(2.5), lad_value(3)};
+    const lad_buf unlike_out[] = {lad_span(out, 1), lad_buf_of(&real), lad_span(out + 1, 1)};
+    REFUSED(lad_alltoallv(comm, lad_parts(lad_join(unlike, 3), ones), lad_parts(lad_join(unlike_out, 3), ones)),
+            LAD_ERR_SIZE, "a join of different types is one element");
     REFUSED(lad_reduce_scatter(comm, lad_parts(in, many), &vec, LAD_SUM), LAD_ERR_SIZE, "its parts need 7 int");
     REFUSED(lad_allgatherv(comm, &rank, lad_parts_at(out, ones, far)), LAD_ERR_SIZE, "its parts need 7 int");
     REFUSED(lad_allgatherv(comm, &rank, lad_parts_at(&vec, ones, clash)), LAD_ERR_OVERLAP, "overlap");

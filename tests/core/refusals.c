@@ -114,6 +114,8 @@ TEST(bad_selections) {
     CHECK_BAD(lad_pick(m.grid, past), LAD_ERR_INDEX, "index number 1 is 3, but there are 3 rows");
     CHECK_BAD(lad_pick(m.grid, negative), LAD_ERR_INDEX, "index number 0 is -1");
     CHECK_BAD(lad_pick(m.grid, huge), LAD_ERR_INDEX, "index number 0 is too large");
+    const int first[] = {0};
+    CHECK_BAD(lad_pick(m.grid, lad_pick(first, first)), LAD_ERR_TYPE, "the indices cannot be a pick");
     CHECK_BAD(lad_pick(m.grid, real), LAD_ERR_TYPE, "the indices must be integers");
     CHECK_BAD(lad_pick(m.line, m.grid), LAD_ERR_TYPE, "along one axis");
     const lad_buf far_apart = lad_strided(m.line, 1, (const int[]){2}, (const int[]){INT32_MIN});

@@ -42,6 +42,16 @@ TEST(both_paths_refuse_and_deliver_the_same) {
     CHECK(refused > TRIALS / 10 && refused < TRIALS - TRIALS / 10);
 }
 
+TEST(a_bad_shape_is_named_on_the_flat_path) {
+    static int cells[4];
+    int *volatile p = cells;
+    CHECK_FAILS(lad_send(comm, lad_array(p, -3, 4), rank), LAD_ERR_ARG, "a length of -3");
+    CHECK_FAILS(lad_send(comm, lad_array(p, -3), rank), LAD_ERR_ARG, "a length of -3");
+    CHECK_FAILS(lad_recv(comm, lad_array(p, 1L << 40, 1L << 40), rank), LAD_ERR_OVERFLOW, "overflows");
+    CHECK_FAILS(lad_recv(comm, lad_array(p, 0, -2, 1, 1), rank), LAD_ERR_ARG, "a length of -2");
+    CHECK_FAILS(lad_send(comm, lad_array(cells, 2, 2, 2, 2), rank), LAD_ERR_INDEX, "it takes 16 int");
+}
+
 enum { MESSAGES = 150, LONGEST = 400 };
 static int sent[MESSAGES][LONGEST], got[MESSAGES][LONGEST][2];
 

@@ -132,4 +132,14 @@ static void fail_differently(worker *w) {
 
 TEST(each_has_its_last_error) { in_threads(fail_differently); }
 
+TEST(a_wait_reports_a_receive_that_has_already_failed) {
+    const int four[4] = {0};
+    int two[4] = {0};
+    lad_group group = {0};
+    POST(four, next);
+    MPI_Probe(prev, 0, comm, MPI_STATUS_IGNORE);
+    CHECK_OK(lad_recv(comm, lad_span(two, 2), prev, .async = &group));
+    CHECK_FAILS(lad_wait(&group), LAD_ERR_TRUNCATE, "2 int");
+}
+
 int main(int argc, char **argv) { return job_main(argc, argv, MPI_THREAD_MULTIPLE); }

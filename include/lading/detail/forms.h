@@ -8,8 +8,8 @@ LAD_INLINE_ lad_buf *lad_fold_array_(lad_buf *lad_b, size_t lad_n, const ptrdiff
     if (lad_n > 3 || lad_b->ndim != 1) return lad_array_(lad_b, lad_n, lad_s);
     const ptrdiff_t lad_0 = lad_s[0], lad_1 = lad_n > 1 ? lad_s[1] : 1, lad_2 = lad_n > 2 ? lad_s[2] : 1;
     ptrdiff_t lad_count;
-    if ((lad_0 | lad_1 | lad_2) < 0 || __builtin_mul_overflow(lad_0, lad_1, &lad_count) ||
-        __builtin_mul_overflow(lad_count, lad_2, &lad_count))
+    if (__builtin_mul_overflow(lad_0, lad_1, &lad_count) || __builtin_mul_overflow(lad_count, lad_2, &lad_count) ||
+        (lad_n > 1 && (lad_0 | lad_1 | lad_2) < 0))
         lad_count = -1;
     lad_b->count = (size_t)lad_count;
     lad_b->hints = lad_b->data && LAD_IS_SOUND_(lad_b->count, lad_b->beyond) ? LAD_HINT_SOUND_ : 0;

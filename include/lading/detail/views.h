@@ -161,8 +161,9 @@ enum { lad_mark_ };
 #define LAD_INT_LIST_(...) LAD_COUNT_(__VA_ARGS__), (const ptrdiff_t[]){LAD_MAP_(LAD_INT_ITEM_, ~, __VA_ARGS__)}
 #define LAD_INT_ITEM_(unused, i, n) LAD_INT_(n),
 
-/* True if the buffer is one run of whole elements in ordinary memory: the calls' inline test for their short path. */
-#define LAD_IS_FLAT_(b, allowed) (!((b).flags & ~(uint32_t)(allowed)))
+/* True if the buffer is one run of whole elements in ordinary memory: the calls' inline test for their short path.
+ * A shape that has no count must reach the library, which says what is wrong with it. */
+#define LAD_IS_FLAT_(b, allowed) (!((b).flags & ~(uint32_t)(allowed)) && ((b).ndim < 2 || (b).count != SIZE_MAX))
 
 // clang-format on
 
