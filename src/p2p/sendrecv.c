@@ -1,3 +1,4 @@
+#include "bridge/route.h"
 #include "p2p/planned.h"
 #include "p2p/small.h"
 #include "view/overlap.h"
@@ -17,6 +18,9 @@ static lad_err prepare(lad_operation *op, const lad_call *call) {
         x->send.transfer.flags |= LAD_FORCE_COPY;
     else if (!in->untouched && !out->untouched)
         LAD_TRY(lad_check_apart(&in->data, &out->data));
+    if (lad_may_overlap_unseen(&in->data, &out->data) &&
+        (lad_prefers_datatype(&in->data) || lad_prefers_datatype(&out->data)))
+        x->send.transfer.flags |= LAD_FORCE_COPY;
     x->send.transfer.flags &= ~(unsigned)LAD_MAY_BLOCK; // the peer may be sending too
     LAD_TRY(lad_transfer_prepare(&x->send.transfer));
     return lad_transfer_prepare(&x->receive.transfer);

@@ -159,6 +159,16 @@ static lad_interval territory(const lad_data *out) {
 
 bool lad_may_disturb(const lad_data *in, const lad_data *out) { return lies_in(in, territory(out)); }
 
+static bool has_pick(const lad_data *data) {
+    for (size_t i = 0; data->is_list && i < data->nmembers; i++)
+        if (has_pick(&data->members[i])) return true;
+    return !data->is_list && data->picked != LAD_NO_AXIS;
+}
+
+bool lad_may_overlap_unseen(const lad_data *in, const lad_data *out) {
+    return (has_pick(in) || has_pick(out)) && lad_may_disturb(in, out);
+}
+
 lad_err lad_shield_indices(lad_data *data, const lad_data *out, lad_arena *arena) {
     for (size_t i = 0; data->is_list && i < data->nmembers; i++)
         LAD_TRY(lad_shield_indices(&data->members[i], out, arena));

@@ -18,6 +18,9 @@ bool lad_same_place(const lad_data *a, const lad_data *b);
 /// Whether resizing or writing `out` could change `in`. This one errs towards yes.
 bool lad_may_disturb(const lad_data *in, const lad_data *out);
 
+/// Whether they may overlap through an index list, which lad_overlap does not read.
+bool lad_may_overlap_unseen(const lad_data *in, const lad_data *out);
+
 /// Copies those index lists of `data` that resizing or writing `out` could change, after they were checked.
 lad_err lad_shield_indices(lad_data *data, const lad_data *out, lad_arena *arena);
 
