@@ -29,14 +29,12 @@ typedef struct note {
     count count;
 } note;
 
-enum { IN_WORLD = 1, ELSEWHERE };
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     MPI_Comm world;
     int tag, rank, notes_taken;
-    int *notes_to;        ///< each rank; NULL until the tally begins
-    lad_map lines, peers; ///< the second tells where a line's receiver is
+    int *notes_to;       ///< each rank; NULL until the tally begins
+    lad_map lines, told; ///< the second has each line with each rank that it was announced to
     note *notes;
 } tally;
 
@@ -126,18 +124,17 @@ static lad_err rank_in_world(MPI_Comm comm, int peer, int *out) {
 }
 
 static lad_err count_sent(const lad_label *label, MPI_Comm comm, int peer) {
-    const uint64_t key = (key_of(label) + (uint64_t)(uintptr_t)comm) * LAD_DIGEST_X0 + (uint64_t)peer;
-    uintptr_t where = lad_map_get(&tally.peers, key);
-    if (!where) {
-        int to = MPI_UNDEFINED;
-        LAD_TRY(rank_in_world(comm, peer, &to));
-        where = to == MPI_UNDEFINED ? ELSEWHERE : IN_WORLD;
-        LAD_TRY(lad_map_put(&tally.peers, key, where));
-        if (where == IN_WORLD) LAD_TRY(send_note((count){*label, 0}, to));
+    int to = peer;
+    if (comm != MPI_COMM_WORLD) LAD_TRY(rank_in_world(comm, peer, &to));
+    if (to == MPI_UNDEFINED) return LAD_OK;
+    const uint64_t key = key_of(label) * LAD_DIGEST_X0 + (uint64_t)to;
+    if (!lad_map_get(&tally.told, key)) {
+        LAD_TRY(lad_map_put(&tally.told, key, 1));
+        LAD_TRY(send_note((count){*label, 0}, to));
     }
     line *l;
     LAD_TRY(line_of(label, &l));
-    l->count.unopened += where == IN_WORLD;
+    l->count.unopened++;
     return LAD_OK;
 }
 
@@ -192,7 +189,7 @@ lad_err lad_tally_end(bool compare) {
         free(l);
     }
     lad_map_free(&tally.lines);
-    lad_map_free(&tally.peers);
+    lad_map_free(&tally.told);
     free(tally.notes_to);
     tally.notes_to = NULL;
     return err;

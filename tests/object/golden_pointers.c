@@ -34,6 +34,7 @@ TEST_FORMATS(vector_roots) {
 
     read.len = 1;
     if (golden_decode("empty-v1", format, lad_buf_of(&none), lad_buf_of(&read))) CHECK(read.len == 0);
+    lad_vec_free(&read);
 }
 
 /* Text */
