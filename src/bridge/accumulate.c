@@ -57,15 +57,19 @@ static lad_err find_repeats(const lad_remote_access *a, const lad_node *target, 
 /// One call for every `step`-th basic element, where MPI cannot take them all at once.
 static lad_err accumulate_singly(const lad_remote_access *a, const places *at, size_t step, MPI_Datatype type,
                                  MPI_Op op) {
+    // Between machines, Open MPI 4 aborts on a padded pair that is not inside a derived type.
+    const bool wrap_always =
+        LAD_ON_OPEN_MPI && (type == MPI_DOUBLE_INT || type == MPI_LONG_INT || type == MPI_LONG_DOUBLE_INT);
     for (size_t i = 0; i < at->n; i += step) {
         MPI_Datatype target_type = type;
         const MPI_Aint rest = at->to[i] % a->disp_unit;
-        if (rest) LAD_TRY_MPI(MPI_Type_create_hindexed_block(1, 1, &rest, type, &target_type));
-        lad_err err = rest ? LAD_MPI(MPI_Type_commit(&target_type)) : LAD_OK;
+        const bool wrapped = rest || wrap_always;
+        if (wrapped) LAD_TRY_MPI(MPI_Type_create_hindexed_block(1, 1, &rest, type, &target_type));
+        lad_err err = wrapped ? LAD_MPI(MPI_Type_commit(&target_type)) : LAD_OK;
         if (!err)
             err = LAD_MPI(MPI_Accumulate(lad_address(NULL, at->from[i]), 1, type, a->rank, at->to[i] / a->disp_unit, 1,
                                          target_type, op, a->win));
-        if (rest) MPI_Type_free(&target_type);
+        if (wrapped) MPI_Type_free(&target_type);
         LAD_TRY(err);
     }
     return LAD_OK;

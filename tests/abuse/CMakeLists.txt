@@ -1,6 +1,6 @@
 # Right programs under stress, and wrong ones.
 
-add_library(abuse-scenarios OBJECT scene.c types.c objects.c messages.c collectives.c plans.c)
+add_library(abuse-scenarios OBJECT scene.c types.c objects.c messages.c collectives.c plans.c windows.c)
 set_target_properties(abuse-scenarios PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
 target_compile_definitions(abuse-scenarios PRIVATE HAVE_JSON=$<BOOL:${JSON_C_FOUND}>)
 target_compile_options(abuse-scenarios PRIVATE ${LADING_USER_WARNINGS})
@@ -20,14 +20,13 @@ if(NOT APPLE)
     target_link_libraries(abuse-${program} PRIVATE abuse-scenarios)
     target_link_options(abuse-${program} PRIVATE ${wrapped})
     target_include_directories(abuse-${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-    target_include_directories(abuse-${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   endforeach()
 
   # Without a pool, every staging block is an allocation, and one that is kept is a leak.
   set(unpooled LADING_STAGING_LIMIT=0)
   lading_mpi_test(abuse.allocations abuse-allocations RANKS 1 ENV ${unpooled})
   # Only the scenarios. Under this limit even the few bytes that the ranks exchange in a set-up call need memory.
-  lading_mpi_test(abuse.allocations.datatype abuse-allocations RANKS 1 ARGS types objects messages collectives plans
+  lading_mpi_test(abuse.allocations.datatype abuse-allocations RANKS 1 ARGS types objects messages collectives plans windows
     ENV ${unpooled} LADING_TRANSFER=datatype LADING_COUNT_LIMIT=16 LADING_SHARED_RANKS=0)
   # With the checks on, a rank needs memory to tell the others that it has none.
   lading_mpi_test(abuse.allocations.set-up abuse-allocations RANKS 2 ARGS allocations ENV ${unpooled} LADING_CHECK=0)

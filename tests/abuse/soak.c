@@ -53,7 +53,7 @@ static void play_from(const char *file) {
 /// Windows and communicators take MPI far longer to make than anything else, so plans.c comes up less often.
 static void play_any(void) {
     const size_t i = draw(&seed, nplayed);
-    if (strcmp(played[i].file, "plans") == 0 && draw(&seed, 8))
+    if ((strcmp(played[i].file, "plans") == 0 || strcmp(played[i].file, "windows") == 0) && draw(&seed, 8))
         play_from("messages");
     else
         play_well(&played[i].what);
@@ -64,6 +64,7 @@ static void use_a_communicator(void) {
     play_from("messages");
     play_from("collectives");
     play_from("plans");
+    play_from("windows");
     scene_close(&stage);
 }
 

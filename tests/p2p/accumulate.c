@@ -219,6 +219,34 @@ TEST(repeated_indices) {
 }
 
 typedef struct {
+    long double value;
+    int index;
+} wide_pair;
+LAD_STRUCT(wide_pair, value, index);
+
+typedef struct {
+    long value;
+    int index;
+} long_pair;
+LAD_STRUCT(long_pair, value, index);
+
+#define CHECK_PADDED_PAIRS(T)                                                                             \
+    do {                                                                                                  \
+        static T best[2] = {{-5, -5}, {9, -5}};                                                           \
+        static const T mine[2] = {{3, 70000}, {3, 70000}};                                                \
+        open_window(lad_buf_of(best));                                                                    \
+        CHECK_OK(lad_accumulate(win, mine, next, 0, LAD_MAXLOC));                                         \
+        close_window();                                                                                   \
+        CHECK(best[0].value == 3 && best[0].index == 70000 && best[1].value == 9 && best[1].index == -5); \
+    } while (0)
+
+TEST(padded_pairs) {
+    CHECK_PADDED_PAIRS(located);
+    CHECK_PADDED_PAIRS(long_pair);
+    CHECK_PADDED_PAIRS(wide_pair);
+}
+
+typedef struct {
     short score;
     int owner;
 } short_pair;
