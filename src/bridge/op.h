@@ -49,7 +49,12 @@ enum { LAD_FEW_NUMBERS = 16 };
 static inline lad_reduction lad_extreme_for(lad_op_code op, lad_basic basic, size_t count, int ranks) {
     enum { MANY_RANKS = 8 };
     const lad_extremes *extremes = lad_extremes_of(basic);
-    if (count <= LAD_FEW_NUMBERS || (!LAD_ON_OPEN_MPI && ranks >= MANY_RANKS))
+#if defined(MPICH) && MPICH_NUMVERSION < 40100000
+    const bool few = false; // its own maximum of integers takes 0.2 microseconds to start
+#else
+    const bool few = count <= LAD_FEW_NUMBERS;
+#endif
+    if (few || (!LAD_ON_OPEN_MPI && ranks >= MANY_RANKS && count > LAD_FEW_NUMBERS))
         return (lad_reduction){MPI_MAX, lad_mpi_basics[extremes->key], &lad_leaves[basic], extremes, op == LAD_OP_MAX};
     return (lad_reduction){lad_extreme_op(op), lad_mpi_basics[basic], .unit = &lad_leaves[basic]};
 }

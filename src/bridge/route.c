@@ -14,7 +14,8 @@ static bool datatype_is_faster(const lad_data *data) {
     const bool quick_loops = OMPI_MAJOR_VERSION >= 5;
     if (runs.length >= 40) return true;
     if (runs.transposes) return quick_loops && runs.length >= 16;
-    if (runs.length == 2 || runs.length == 4) return quick_loops && runs.step > runs.length && data->size >= 64 << 10;
+    if (runs.length == 2 || runs.length == 4)
+        return quick_loops && runs.step > runs.length && data->size >= (runs.length == 2 ? 64 << 10 : 4 << 20);
     return runs.length >= 8 && runs.step >= 64 && (quick_loops || data->size >= 4 << 20);
 #elif defined(MPICH) && MPICH_NUMVERSION < 50000000
     return runs.length >= 512 && !data->is_list;

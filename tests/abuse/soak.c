@@ -83,11 +83,16 @@ static void check_flat(const char *name, void (*step)(void), long steps) {
     check_context("%s", name);
     for (long i = 0; i < steps / 4; i++) step();
     empty_the_caches();
-    const long peak = peak_kib(), blocks = blocks_alive, made = handles_made[DATATYPES];
-    long handles[HANDLE_KINDS];
-    memcpy(handles, handles_alive, sizeof handles);
-    for (long i = steps / 4; i < steps; i++) step();
-    empty_the_caches();
+    const long peak = peak_kib(), made = handles_made[DATATYPES];
+    long blocks, handles[HANDLE_KINDS];
+    int passes = 0, grown;
+    do { // what is made once may be made late, but a leak comes back
+        blocks = blocks_alive;
+        memcpy(handles, handles_alive, sizeof handles);
+        for (long i = steps / 4; i < steps; i++) step();
+        empty_the_caches();
+        MPI_Allreduce(&(int){blocks_alive != blocks}, &grown, 1, MPI_INT, MPI_LOR, comm);
+    } while (grown && ++passes < 2);
 
     if (rank == 0)
         printf("%ld %s: the peak went from %ld to %ld KiB, and Lading's blocks from %ld to %ld\n", steps, name, peak,
