@@ -23,13 +23,22 @@ set(LADING_MPI AUTO CACHE STRING "Build lading::lading, and not only lading::cor
 option(LADING_SHARED "Build shared libraries beside the static ones" ${LADING_TOP_LEVEL})
 option(LADING_INSTALL "Add Lading's files to what is installed" ${LADING_TOP_LEVEL})
 option(LADING_JSON "Read and write JSON objects, if json-c is there" ON)
+set(LADING_HDF5 OFF CACHE STRING "Build lading::hdf5: ON, OFF, or AUTO for if a parallel HDF5 is found")
 option(LADING_CUDA "Build lading::cuda" OFF)
+option(LADING_HIP "Build lading::hip" OFF)
 option(LADING_WERROR "Make warnings in the libraries errors" OFF)
 
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 if(LADING_MPI)
   include(cmake/Mpi.cmake)
+endif()
+if(LADING_HDF5 AND LADING_MPI)
+  include(cmake/Hdf5.cmake)
+elseif(LADING_HDF5 AND NOT LADING_HDF5 STREQUAL AUTO)
+  message(FATAL_ERROR "lading::hdf5 needs MPI.")
+else()
+  set(LADING_HDF5 OFF)
 endif()
 
 if(LADING_JSON)
@@ -42,14 +51,7 @@ if(LADING_JSON)
   endif()
 endif()
 
-if(LADING_CUDA)
-  # The PTX that comes with this lets the driver compile for later GPUs.
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "The GPUs to compile for")
-  endif()
-  enable_language(CUDA)
-  find_package(CUDAToolkit 11.7 REQUIRED)
-endif()
+include(cmake/Gpu.cmake)
 
 # What users' code must stay silent under; the libraries are held to more.
 set(LADING_USER_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion)

@@ -7,13 +7,18 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SANITIZE = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 export INPUT JOBS
 
+# What the benchmarks compare distributed arrays with. Debian builds them on Open MPI.
+PEERS = pkg-config libfftw3-mpi-dev libpetsc-real3.18-dev
+
+HDF5 = libhdf5-openmpi-dev libhdf5-mpich-dev
+
 # The tests link the static libraries on the first MPI, and the shared ones on the others.
 BUILDS = $(firstword $(MPIS)) $(addsuffix -shared,$(wordlist 2,$(words $(MPIS)),$(MPIS)))
 
 .PHONY: run test test-packaging test-checked test-sanitized bench package setup setup-all lint format clean
 
 run: setup
-	@tools/build $(MPI) wordcount heat bench-quick
+	@tools/build $(MPI) wordcount heat cg bench-quick
 	@tools/tour build/$(MPI)
 
 test: setup-all
@@ -38,7 +43,7 @@ test-sanitized: setup-all
 	@ASAN_OPTIONS=detect_leaks=0 tools/ctest $(MPI)-sanitized -L '^mpi$$' -E '[.](4|5|6|16)$$|^example.*[.][13]$$|^docs|fatal|^trees.lifetime'
 
 bench: setup-all
-	@tools/setup g++ libboost-serialization-dev valgrind
+	@tools/setup g++ libboost-serialization-dev valgrind $(PEERS)
 	@set -e; for mpi in $(MPIS); do bench/run $$mpi; done
 
 package: setup
@@ -50,10 +55,11 @@ setup:
 	@tools/setup compiler cmake mpi json $(if $(HOSTS)$(SHM_SIZE),cluster)
 
 setup-all:
-	@tools/setup compiler cmake mpi both-mpis cluster pkg-config json g++ python3-mpi4py python3-numpy libsimde-dev git dpkg-dev file
+	@tools/setup compiler cmake mpi both-mpis cluster pkg-config json g++ python3-mpi4py python3-numpy libsimde-dev libfftw3-dev git dpkg-dev file \
+	    $(HDF5) python3-h5py
 
 lint:
-	@tools/setup compiler cmake both-mpis json g++ libboost-serialization-dev lint
+	@tools/setup compiler cmake both-mpis json g++ libboost-serialization-dev $(PEERS) $(HDF5) lint
 	@tools/lint $(BUILDS)
 
 format:

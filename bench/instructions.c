@@ -31,8 +31,9 @@ int main(int argc, char **argv) {
     way *volatile ways[] = {send_by_mpi, send_array, send_span, send_column_by_hand, send_column};
     lad_init(&argc, &argv);
     data[63] = grid[63][62] = 7;
-    lad_send(MPI_COMM_WORLD, lad_slice(grid, LAD_ALL, 62), 0, .tag = 1); // the first call looks the communicator up
+    // The first call looks the communicator up, and the second remembers the view.
+    for (int i = 0; i < 2; i++) lad_send(MPI_COMM_WORLD, lad_slice(grid, LAD_ALL, 62), 0, .tag = 1);
     for (int i = 0; i < 5; i++) ways[i](MPI_COMM_WORLD, 0, 64);
     lad_finalize();
-    return sends != 6;
+    return sends != 7;
 }

@@ -4,7 +4,7 @@
 
 #include <lading.h>
 
-enum { MOST_CONTENDERS = 4, MOST_ROUNDS = 201 };
+enum { MOST_CONTENDERS = 5, MOST_ROUNDS = 201 };
 
 typedef void contender(void *context);
 

@@ -1,6 +1,6 @@
 # Building and running the tests, the examples and the benchmarks.
 
-# A program that uses Lading as a user's would. `library` is lading or core. One that reaches inside, by an internal
+# A program that uses Lading as a user's would. `library` is lading, hdf5 or core. One that reaches inside, by an internal
 # header or by the linker's --wrap, asks for lading_static or core_static.
 function(lading_program name library)
   add_executable(${name} ${ARGN})
@@ -12,7 +12,7 @@ endfunction()
 function(lading_test_program name library)
   add_executable(${name} ${ARGN})
   lading_compile_as_user(${name})
-  if(library MATCHES "^lading")
+  if(library MATCHES "^(lading|hdf5)")
     target_link_libraries(${name} PRIVATE test-support-mpi)
   endif()
   target_link_libraries(${name} PRIVATE test-support lading::${library} m)

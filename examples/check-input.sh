@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: check-input.sh wordcount|search LAUNCH RANKS PROGRAM
+# Usage: check-input.sh wordcount|search|cg LAUNCH RANKS PROGRAM
 # Holds an example that reads files to known answers. A launch is slow, so the cases are spread over the rank counts.
 set -eu
 example=$1 launch=$2 ranks=$3 program=$4
@@ -19,7 +19,7 @@ fail() {
 prints() {
     expected=$1
     shift
-    run "$@" && [ "$(cat "$tmp/out")" = "$expected" ] || fail "$* should give: $expected"
+    run "$@" && [ "$(grep -v '^residual ' "$tmp/out")" = "$expected" ] || fail "$* should give: $expected"
 }
 
 # refuses MESSAGE FILE...
@@ -38,8 +38,9 @@ as_on_windows() {
 case $example in
 wordcount) sample=$data/cargo.txt ;;
 search) sample=$data/harbours.txt ;;
+cg) sample=$data/springs.mtx ;;
 esac
-answer=$(cat "${sample%.txt}.expected")
+answer=$(cat "${sample%.*}.expected")
 prints "$answer" "$sample"
 as_on_windows "$sample" >"$tmp/windows"
 : >"$tmp/empty"
@@ -68,5 +69,22 @@ search.3) prints "$answer" "$tmp/windows" ;;
 search.4)
     echo '1 99999999999999999999' >"$tmp/huge"
     refuses "huge:1: expected two vertex numbers" "$tmp/huge"
+    ;;
+cg.1)
+    sed '$d' "$sample" >"$tmp/short"
+    refuses "the file ends before its last entry" "$tmp/short"
+    sed 's/^4 4 /4 4 -/' "$sample" >"$tmp/indefinite"
+    refuses "positive definite" "$tmp/indefinite"
+    ;;
+cg.2) # upper case, blank lines and tabs, and the upper triangle
+    awk 'NR < 4 { print toupper($0) "\n"; next } { print " " $2 "\t" $1 "\t" toupper($3) " " }' "$sample" >"$tmp/loose"
+    prints "$answer" "$tmp/loose"
+    sed 's/^3 2 /2 3 /' "$sample" >"$tmp/both"
+    refuses "both:7: symmetric storage has only one triangle" "$tmp/both"
+    ;;
+cg.3) prints "$answer" "$tmp/windows" ;;
+cg.4)
+    sed 's/4.25/4,25/' "$sample" >"$tmp/comma"
+    refuses "comma:8: expected a row, a column and a value" "$tmp/comma"
     ;;
 esac

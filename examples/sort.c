@@ -1,4 +1,5 @@
-/* Sample sort: afterwards every rank's keys are in order, and none is above a key of the next rank. */
+/* A sample sort from collectives, to show them at work; lad_sort does more, and is faster. Afterwards every rank's keys
+ * are in order, and none is above a key of the next rank. */
 #include "example.h"
 
 enum { SAMPLES = 64 }; // from each rank

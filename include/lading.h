@@ -10,12 +10,18 @@
 #include "lading/core.h"
 
 #include "lading/collective.h"
+#include "lading/distributed.h"
+#include "lading/exact.h"
+#include "lading/file.h"
+#include "lading/grid.h"
 #include "lading/group.h"
+#include "lading/index_map.h"
 #include "lading/interop.h"
 #include "lading/p2p.h"
 #include "lading/plan.h"
 #include "lading/reduce.h"
 #include "lading/runtime.h"
+#include "lading/sort.h"
 #include "lading/window.h"
 
 #endif

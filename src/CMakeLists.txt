@@ -1,7 +1,10 @@
 # lading_library(target folder...): a static library of those folders' sources. lading_ship makes the rest from it.
 function(lading_library target)
   list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  set(sources "")
+  if(patterns)
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  endif()
   add_library(${target} STATIC ${sources})
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
   target_compile_features(${target} PUBLIC c_std_11)
@@ -24,7 +27,8 @@ endif()
 # These read what was just written, a word at a time. A wider load would have to wait for those stores.
 check_c_compiler_flag(-fno-tree-slp-vectorize LADING_HAS_NO_SLP)
 if(LADING_HAS_NO_SLP)
-  set_source_files_properties(view/shape.c view/select.c view/ints.c pack/small.c p2p/small.c exec/light.c exec/group_state.c coll/calls.c coll/reduce.c
+  set_source_files_properties(view/shape.c view/select.c view/ints.c pack/small.c p2p/small.c p2p/view_cache.c exec/light.c exec/group_state.c coll/calls.c coll/reduce.c
+    algo/accumulate.c
     PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
 
@@ -58,8 +62,11 @@ endif()
 lading_ship(lading-core core)
 
 if(LADING_MPI)
-  lading_library(lading bridge check context transport exec plan p2p coll rma dist)
-  target_link_libraries(lading PUBLIC lading-core MPI::MPI_C PRIVATE Threads::Threads)
+  lading_library(lading bridge profile check context transport exec plan p2p coll rma dist algo io)
+  target_link_libraries(lading PUBLIC lading-core MPI::MPI_C PRIVATE Threads::Threads m)
+  # Exact sums rest on IEEE arithmetic, whatever flags an enclosing project has.
+  set_property(SOURCE algo/accumulate.c algo/balance.c algo/keys.c algo/reader.c algo/total.c type/number.c
+    APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-fast-math -ffp-contract=off)
   # In C++, mpi.h would bring the bindings that MPI 3 removed, and they need a library of their own.
   foreach(macro OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
     target_compile_definitions(lading INTERFACE $<$<COMPILE_LANGUAGE:CXX>:${macro}>)
@@ -67,6 +74,7 @@ if(LADING_MPI)
   lading_ship(lading lading)
 endif()
 
-if(LADING_CUDA)
-  add_subdirectory(cuda)
+if(LADING_HDF5)
+  add_subdirectory(hdf5)
 endif()
+add_subdirectory(gpu)

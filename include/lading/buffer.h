@@ -25,12 +25,16 @@ enum {
     LAD_BUF_ERROR_ = 1 << 13, ///< `error` says what is wrong
     LAD_BUF_OBJECT_ = 1 << 14,
     LAD_BUF_DEVICE_ = 1 << 15,
+    LAD_BUF_ON_ = 1 << 16,      ///< it is the owned cells under `distribution`; if that is NULL, a view of them
+    LAD_BUF_POINTER_ = 1 << 17, ///< the shape is that of what a bare pointer points to, and lacks its first axes
+    LAD_BUF_ZIP_ = 1 << 18,     ///< beside LAD_BUF_JOIN_
 };
 
 enum {
-    LAD_HINT_MISREAD_ = 31, ///< a basic type of the memory, if another type was laid over it
-    LAD_HINT_WHOLE_ = 32,   ///< the view was made from all of an array
-    LAD_HINT_SOUND_ = 64,   ///< if it is dense, `data` and `count` need no check: see LAD_IS_SOUND_
+    LAD_HINT_MISREAD_ = 31,    ///< a basic type of the memory, if another type was laid over it
+    LAD_HINT_WHOLE_ = 32,      ///< the view was made from all of an array
+    LAD_HINT_SOUND_ = 64,      ///< if it is dense, `data` and `count` need no check: see LAD_IS_SOUND_
+    LAD_HINT_NO_GHOSTS_ = 128, ///< the array under lad_on has only the owned cells
 };
 
 /* Some elements, no more than the memory holds, and so few that their size cannot overflow unless they are large. */
@@ -78,7 +82,7 @@ typedef struct lad_buf {
     };
     const char *fields;
     lad_ints pick, counts, displs;
-    const void *spare_;
+    const void *distribution;
 } lad_buf;
 
 typedef enum { LAD_AXIS_ALL, LAD_AXIS_INDEX, LAD_AXIS_RANGE } lad_axis_kind;
@@ -89,7 +93,14 @@ typedef struct lad_axis {
     ptrdiff_t begin, end, step;
 } lad_axis;
 
-/* The forms as functions. None fails: a bad view carries its error to the call that uses it. */
+/* The forms as functions. None fails: a bad view carries its error to the call that uses it.
+ *
+ * A buffer has at most LAD_MAX_AXES axes, one field list, one pick and one partition. Joins, zips and buckets cannot be
+ * sliced, permuted or typed, and of them only a zip can be picked. A list of integers has one axis, and is no pick.
+ * Where the compiler knows the size of the memory, a span that is too long is refused. So is const data as output.
+ *
+ * A stored buffer reads a vector anew at each call, except under lad_slice, lad_transpose, lad_permute, lad_typed and
+ * lad_on, which take it as it is when they are made. */
 
 lad_buf lad_raw(const void *p, ptrdiff_t count, const lad_type *type);
 /// For the macro lad_raw: `memory` is the type that p points to, or NULL if that is not known.
@@ -105,15 +116,23 @@ lad_buf lad_in_place(void);
 lad_buf lad_array(lad_buf first, size_t ndim, const ptrdiff_t *shape);
 /// `first`, `shape` and `strides` are spans of one element, from which their addresses and types are taken.
 lad_buf lad_strided(lad_buf first, ptrdiff_t ndim, lad_buf shape, lad_buf strides);
+/// An index removes its axis. Ranges may be empty, are never clipped, and do not count from the end.
+/// lad_step(n - 1, -1, -1) reverses an axis.
 lad_buf lad_slice(lad_buf b, size_t naxes, const lad_axis *axes);
 lad_buf lad_transpose(lad_buf b);
 lad_buf lad_permute(lad_buf b, size_t naxes, const ptrdiff_t *axes);
 /// `names` is like "pos, id, box.low[2]", and is borrowed.
 lad_buf lad_fields(lad_buf b, const char *names);
+/// Keep the indices outside the memory that a message fills.
 lad_buf lad_pick(lad_buf b, lad_buf indices);
+/// Under lad_parts, a join counts in its members' one basic type, or else in the one sequence of basic types that they
+/// repeat, or else as a single element. If all have the same element type, it also counts in those elements.
 lad_buf lad_join(const lad_buf *bufs, ptrdiff_t n);
+/// Its element is one row of all members, which are views of the host's memory.
+lad_buf lad_zip(const lad_buf *bufs, ptrdiff_t n);
 lad_buf lad_typed(lad_buf b, ptrdiff_t count, const lad_type *type);
 lad_buf lad_parts(lad_buf b, lad_buf counts);
+/// Blocks may come in any order, and in an input may overlap. A vector grows to the end of the furthest.
 lad_buf lad_parts_at(lad_buf b, lad_buf counts, lad_buf displs);
 lad_buf lad_buckets(const void *vecs, ptrdiff_t n, const lad_type *type);
 
@@ -126,7 +145,7 @@ lad_buf *lad_pick_(lad_buf *b, lad_buf *indices);
 
 typedef struct lad_buf_details {
     void *data;           ///< the first element before any pick; NULL for a join, buckets or a value
-    const lad_type *type; ///< of the elements, after lad_fields; NULL for a join of different types
+    const lad_type *type; ///< of the elements, after lad_fields; NULL for a zip, or a join of different types
     size_t count, bytes;  ///< elements, and their packed size
     size_t ndim;
     size_t shape[LAD_MAX_AXES];
@@ -157,11 +176,12 @@ LAD_END_
 #define lad_slice(b, ...) \
     LAD_FORM_AT_(         \
         lad_fold_slice_(LAD_IN_(b), LAD_COUNT_(__VA_ARGS__), (const lad_axis[]){LAD_MAP_(LAD_AXIS_, ~, __VA_ARGS__)}))
-#define lad_transpose(b) LAD_FORM_AT_(lad_transpose_(LAD_IN_(b)))
+#define lad_transpose(b) LAD_FORM_AT_(lad_fold_transpose_(LAD_IN_(b)))
 #define lad_permute(b, ...) LAD_FORM_((lad_permute)(LAD_INNER_(b), LAD_INT_LIST_(__VA_ARGS__)))
 #define lad_fields(b, ...) LAD_FORM_AT_(lad_fold_fields_(LAD_IN_(b), LAD_STR_(__VA_ARGS__)))
-#define lad_pick(b, indices) LAD_FORM_AT_(lad_pick_(LAD_IN_(b), LAD_IN_(indices)))
+#define lad_pick(b, indices) LAD_FORM_AT_(lad_fold_pick_(LAD_IN_(b), LAD_IN_(indices)))
 #define lad_join(bufs, n) LAD_FORM_((lad_join)(bufs, LAD_INT_(n)))
+#define lad_zip(bufs, n) LAD_FORM_((lad_zip)(bufs, LAD_INT_(n)))
 #define lad_typed(b, count, type) LAD_FORM_((lad_typed)(LAD_INNER_(b), LAD_INT_(count), type))
 #define lad_raw(p, count, type) LAD_FORM_(lad_raw_over_(p, LAD_INT_(count), type, LAD_POINTEE_(p)))
 #define lad_bytes(p, n) LAD_FORM_((lad_bytes)(p, LAD_INT_(n)))

@@ -9,16 +9,24 @@ LAD_BEGIN_
 /* The options, where a call has them:
  *
  *   async, id      run in the background, in this group; the same on all ranks
+ *   plan           add the call to this plan, instead of making it
  *   resize         what happens to the length of a vector as output
  *   counts_known   every rank has its counts, in lad_parts, so none are exchanged; the same on all ranks
  *   large          with known counts: some count or displacement may pass 2^31; the same on all ranks
  *   sparse         messages and memory grow with the partners, not the ranks; the same on all ranks
- *   recv_counts, recv_displs   receive each source's block in the output, in its elements */
+ *   recv_counts, recv_displs   receive each source's block in the output, in its elements; under LAD_APPEND,
+ *                              counted from the old end
+ *
+ * With known counts, only a rank's block for itself is verified, and lad_scatterv also takes a fixed buffer without
+ * lad_parts. Neighbourhood and sparse calls never need `large`. The first sparse call, plan or halo makes a private
+ * copy of the communicator, which goes with it. Ranks that pass MPI_PROC_NULL as the root of an object must still wrap
+ * their buffer in lad_object. */
 
 typedef struct lad_barrier_opts {
     LAD_OPTIONS_HEAD_
     lad_group *async;
     int id;
+    struct lad_plan *plan;
 } lad_barrier_opts;
 
 /// Also for lad_scatter.
@@ -27,12 +35,14 @@ typedef struct lad_bcast_opts {
     lad_group *async;
     int id;
     int root;
+    struct lad_plan *plan;
 } lad_bcast_opts;
 
 typedef struct lad_bcastv_opts {
     LAD_OPTIONS_HEAD_
     int root;
     lad_resize_policy resize;
+    struct lad_plan *plan;
 } lad_bcastv_opts;
 
 typedef struct lad_gather_opts {
@@ -41,6 +51,7 @@ typedef struct lad_gather_opts {
     int id;
     int root;
     lad_resize_policy resize;
+    struct lad_plan *plan;
 } lad_gather_opts;
 
 /// Also for lad_alltoall and the neighbourhood calls without a v.
@@ -49,6 +60,7 @@ typedef struct lad_allgather_opts {
     lad_group *async;
     int id;
     lad_resize_policy resize;
+    struct lad_plan *plan;
 } lad_allgather_opts;
 
 typedef struct lad_gatherv_opts {
@@ -59,6 +71,7 @@ typedef struct lad_gatherv_opts {
     lad_resize_policy resize;
     bool counts_known, large;
     lad_vec(size_t) *recv_counts, *recv_displs;
+    struct lad_plan *plan;
 } lad_gatherv_opts;
 
 typedef struct lad_scatterv_opts {
@@ -68,6 +81,7 @@ typedef struct lad_scatterv_opts {
     int root;
     lad_resize_policy resize;
     bool counts_known, large;
+    struct lad_plan *plan;
 } lad_scatterv_opts;
 
 /// Also for the neighbourhood calls with a v.
@@ -78,6 +92,7 @@ typedef struct lad_allgatherv_opts {
     lad_resize_policy resize;
     bool counts_known, large;
     lad_vec(size_t) *recv_counts, *recv_displs;
+    struct lad_plan *plan;
 } lad_allgatherv_opts;
 
 typedef struct lad_alltoallv_opts {
@@ -88,6 +103,7 @@ typedef struct lad_alltoallv_opts {
     bool counts_known, large;
     bool sparse;
     lad_vec(size_t) *recv_counts, *recv_displs;
+    struct lad_plan *plan;
 } lad_alltoallv_opts;
 
 typedef struct lad_shuffle_opts {
@@ -157,7 +173,7 @@ LAD_END_
     LAD_IN_OUT_(lad_neighbor_allgatherv, lad_allgatherv_opts, #__VA_ARGS__, __VA_ARGS__)
 #define lad_neighbor_alltoall(...) LAD_IN_OUT_(lad_neighbor_alltoall, lad_allgather_opts, #__VA_ARGS__, __VA_ARGS__)
 #define lad_neighbor_alltoallv(...) LAD_IN_OUT_(lad_neighbor_alltoallv, lad_allgatherv_opts, #__VA_ARGS__, __VA_ARGS__)
-#define lad_shuffle(...) LAD_SHUFFLE_(#__VA_ARGS__, __VA_ARGS__)
+#define lad_shuffle(...) LAD_IN_IN_OUT_(lad_shuffle, lad_shuffle_opts, #__VA_ARGS__, __VA_ARGS__)
 #endif
 
 #endif

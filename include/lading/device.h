@@ -11,7 +11,11 @@ typedef struct lad_device_opts {
     void *stream; ///< such as a cudaStream_t; NULL for the default stream
 } lad_device_opts;
 
-/// Says that b's memory is on a device. A call takes its turn in the stream, and waits until its work there is done.
+/// Says that b's memory is on a device. A call takes its turn in the stream, and waits until its work there is done:
+/// for an input before the call or lad_start returns, and for an output before the operation is complete.
+///
+/// Counts and displacements are always the host's. An index list on the device must be aligned, of at most 64 bits, and
+/// outside the memory that an output spans. A runtime's error that Lading reports is cleared from the runtime.
 lad_buf lad_device(lad_buf b, const lad_device_opts *opts);
 
 /* The rest is for those who write a memory space. */
@@ -58,6 +62,30 @@ typedef struct lad_device_layout {
     uintptr_t spare_[4];
 } lad_device_layout;
 
+typedef enum {
+    LAD_DEVICE_SUM,
+    LAD_DEVICE_PROD,
+    LAD_DEVICE_MIN,
+    LAD_DEVICE_MAX,
+    LAD_DEVICE_LAND,
+    LAD_DEVICE_LOR,
+    LAD_DEVICE_LXOR,
+    LAD_DEVICE_BAND,
+    LAD_DEVICE_BOR,
+    LAD_DEVICE_BXOR
+} lad_device_op;
+
+/// left[i] = left[i] op right[i], on two aligned arrays of the device. Integers wrap. Reals take only the first four
+/// operations; a minimum or maximum with a NaN is NaN, and -0 is less than 0.
+typedef struct lad_device_numbers {
+    char *left;
+    const char *right;
+    size_t count; ///< not 0
+    size_t size;  ///< of a number: 1, 2, 4 or 8 bytes for an integer, and 4 or 8 for a real
+    lad_device_op op;
+    bool is_real, is_signed;
+} lad_device_numbers;
+
 /// Where work is done.
 typedef struct lad_device_queue {
     int device;
@@ -65,6 +93,7 @@ typedef struct lad_device_queue {
 } lad_device_queue;
 
 /// What an MPI library is asked about, to learn whether it takes a space's pointers.
+/// For LAD_GPU_OTHER, only LADING_GPU_AWARE=1 gives MPI the pointers.
 typedef enum { LAD_GPU_OTHER, LAD_GPU_CUDA, LAD_GPU_ROCM, LAD_GPU_LEVEL_ZERO } lad_gpu_kind;
 
 /// One vendor's devices. Its functions may be called from any thread, and fail through lad_space_fail.
@@ -85,6 +114,12 @@ typedef struct lad_space {
     lad_err (*unpack)(lad_device_queue queue, const lad_device_layout *layouts, size_t n);
     /// Waits for all work in the queue.
     lad_err (*synchronize)(lad_device_queue queue);
+
+    /* These may be NULL. */
+    /// The device that the thread works on, for a buffer that has no memory to tell it by.
+    lad_err (*current)(int *device);
+    /// Adds work to the queue. Without it, numbers are combined on the host.
+    lad_err (*combine)(lad_device_queue queue, const lad_device_numbers *numbers);
 } lad_space;
 
 /// Copies the struct. From then on lad_device finds memory of this space. Adding one again does nothing.

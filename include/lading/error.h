@@ -31,9 +31,12 @@ enum {
     LAD_ERR_CANCELLED,   ///< a receive that lad_cancel withdrew
     LAD_ERR_MPI,         ///< MPI itself failed; see lad_error.mpi_code
     LAD_ERR_MISMATCH,    ///< ranks whose calls do not belong together
-    LAD_ERR_FORMAT,      ///< an encoded object that is cut off, corrupted or malformed
+    LAD_ERR_FORMAT,      ///< an encoded object or a file that is cut off, corrupted or malformed
     LAD_ERR_TIMEOUT,     ///< a call that waited longer than LADING_TIMEOUT
     LAD_ERR_DEVICE,      ///< a GPU or its runtime failed
+    LAD_ERR_FILE,        ///< a file that cannot be opened, read or written
+    LAD_ERR_PEER_FAILED, ///< a rank that has died
+    LAD_ERR_REVOKED,     ///< a communicator that has been revoked
 };
 
 typedef struct lad_error {
@@ -47,7 +50,8 @@ typedef struct lad_error {
 /// A short constant description of a code.
 const char *lad_strerror(lad_err code);
 
-/// The calling thread's last failure. Successful calls leave it alone.
+/// The calling thread's last failure. Successful calls leave it alone. A call that needs MPI while that is not running
+/// prints its message, and exits with status 1.
 const lad_error *lad_last_error(void);
 
 /// Adds a call site (see LAD_OPTIONS_HEAD_) to the last error if `code` is one, and returns `code`.

@@ -16,9 +16,14 @@ typedef struct lad_object_opts {
     bool pretty;              ///< write JSON indented
     bool allow_missing;       ///< when reading JSON, a field without a key is no error
     bool allow_unknown;       ///< nor is a key without a field
+    size_t room;              ///< the most bytes that a receive with .async takes; 256 MiB if it is 0
 } lad_object_opts;
 
-/// `b` is one value, a whole array, a span or a vector.
+/// `b` is one value, a whole array, a span or a vector. In a collective, each element of a list is an object of its
+/// own, and data that cannot be decoded fails only on the ranks that decode it. A send with .async encodes at once.
+///
+/// A LAD_REF to a number inside a struct or an array gets a copy of its own. Two vectors or counted pointers must not
+/// share an array whose elements have pointers or are referred to. An object has at most 2048 types.
 lad_buf lad_object(lad_buf b, const lad_object_opts *opts);
 
 typedef struct lad_encode_opts {
@@ -35,9 +40,14 @@ typedef struct lad_decode_opts {
 lad_err lad_encode(const lad_buf *object, const lad_buf *bytes, const lad_encode_opts *opts);
 
 /// Reads all of `bytes`. The object's old pointers are overwritten, not freed; a failure leaves it as it was.
+/// Its skipped fields keep their values, and are zero in new blocks. A reference to the root points to the object,
+/// which must then not move.
+///
+/// Besides what is no JSON, it refuses \u0000, half a surrogate pair, and a real that would round to infinity or zero.
 lad_err lad_decode(const lad_buf *bytes, const lad_buf *object, const lad_decode_opts *opts);
 
-/// Frees everything that `b` points to, directly or not, and sets its pointers to NULL. All of it must be from malloc.
+/// Frees everything that `b` points to, directly or not, and sets its pointers to NULL. All of it must be from malloc,
+/// and share nothing that decoding would copy. Numbers are left alone, lengths too.
 lad_err lad_drop(const lad_buf *b);
 
 LAD_END_

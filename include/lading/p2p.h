@@ -2,7 +2,7 @@
 #ifndef LADING_P2P_H
 #define LADING_P2P_H
 
-#include "group.h"
+#include "reduce.h"
 
 LAD_BEGIN_
 
@@ -24,7 +24,8 @@ typedef struct lad_recv_opts {
     int tag;
     lad_status *status;
     lad_resize_policy resize;
-    bool partial; ///< a shorter message is no error
+    bool partial;     ///< a shorter message is no error
+    const lad_op *op; ///< combine the message with what the buffer holds
 } lad_recv_opts;
 
 typedef struct lad_sendrecv_opts {
@@ -37,6 +38,7 @@ typedef struct lad_sendrecv_opts {
     lad_status *status;
     lad_resize_policy resize;
     bool partial, synchronous, plain;
+    const lad_op *op;
 } lad_sendrecv_opts;
 
 typedef struct lad_try_recv_opts {
@@ -55,11 +57,12 @@ typedef struct lad_probe_opts {
 lad_err lad_send(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *opts);
 lad_err lad_recv(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *opts);
 
-/// `in` and `out` may be the same buffer, as in MPI_Sendrecv_replace.
+/// `in` and `out` may be the same buffer, as in MPI_Sendrecv_replace, and `in` may lie in a vector that is `out`.
+/// A pick sends what was there before the call.
 lad_err lad_sendrecv(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *out, int from,
                      const lad_sendrecv_opts *opts);
 
-/// Receives a message if one is there, and says so in *arrived.
+/// Receives a message if one is there, and says so in *arrived. One from MPI_PROC_NULL is always there.
 lad_err lad_try_recv(MPI_Comm comm, const lad_buf *out, int from, bool *arrived, const lad_try_recv_opts *opts);
 
 /// Waits for a message and leaves it there. With threads, receive into a vector instead.

@@ -6,7 +6,9 @@
 
 LAD_BEGIN_
 
-/// Use the predefined ones below, or LAD_OP.
+/// Use the predefined ones below, or LAD_OP. Unsigned sums and products wrap. A minimum or maximum does not keep a
+/// NaN's sign or payload, and LAD_MINLOC and LAD_MAXLOC give the NaN with the lowest index. The identity of a minimum
+/// is the largest value or infinity, with the largest index. LAD_REPLACE has none.
 typedef struct lad_op {
     const char *name;
     int code; ///< nonzero for a predefined operation
@@ -40,6 +42,7 @@ typedef struct lad_reduce_opts {
     int id;
     int root;
     lad_resize_policy resize;
+    struct lad_plan *plan;
 } lad_reduce_opts;
 
 /// Also for the scans and lad_reduce_scatter.
@@ -48,9 +51,11 @@ typedef struct lad_allreduce_opts {
     lad_group *async;
     int id;
     lad_resize_policy resize;
+    struct lad_plan *plan;
 } lad_allreduce_opts;
 
-/* LAD_IN_PLACE as `in`, or the same buffer twice, takes the input from `out`. */
+/* LAD_IN_PLACE as `in`, or the same buffer twice, takes the input from `out`. In lad_reduce only the root may say
+ * LAD_IN_PLACE. In lad_reduce_scatter the share then goes to the start of `out`. */
 
 lad_err lad_reduce(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_op *op, const lad_reduce_opts *opts);
 lad_err lad_allreduce(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_op *op,
@@ -82,7 +87,8 @@ LAD_END_
 #include "detail/reduce.h"
 
 /// At file scope: LAD_OP(name, T, fn) makes an operation from void fn(T *left, const T *right), which leaves its
-/// result in *left. It is applied in rank order, unless .commutative = true follows.
+/// result in *left. It is applied in rank order, unless .commutative = true follows. It runs inside MPI, sees zero in
+/// skipped fields, and has no identity. Buffers must hold a whole number of T, in any layout.
 #define LAD_OP(name, T, ...) LAD_OP_(name, T, LAD_LAST_(__VA_ARGS__), LAD_REST_(__VA_ARGS__, ))
 
 #define lad_reduce(...) LAD_REDUCE_(lad_reduce, lad_reduce_opts, #__VA_ARGS__, __VA_ARGS__)

@@ -52,7 +52,8 @@ struct lad_type {
     uintptr_t spare_[6];
 };
 
-/* lad_builtin_int, lad_builtin_double and so on: what lad_type_of gives, for callers without the macros. */
+/* lad_builtin_int, lad_builtin_double and so on: what lad_type_of gives, for callers without the macros.
+ * MPI lacks the 128-bit integers and _Float16, so they travel as bytes. */
 #define LAD_DECLARE_BUILTIN_(name, T) extern const lad_type lad_builtin_##name;
 LAD_BUILTINS_(LAD_DECLARE_BUILTIN_)
 extern const lad_type lad_builtin_float16;
@@ -65,7 +66,11 @@ extern const lad_type lad_builtin_mpi_long, lad_builtin_mpi_ulong, lad_builtin_m
 extern const lad_type lad_builtin_string;
 
 /* Constructors. Each is local, takes the arguments of its MPI namesake, and gives a type that the caller frees
- * with lad_type_free. Strides and displacements count extents of `old`, or bytes where the name has an h. */
+ * with lad_type_free. Strides and displacements count extents of `old`, or bytes where the name has an h.
+ *
+ * Counts may be 0, and strides, bounds and extents negative. The arrays are not needed after the call, and a failure
+ * leaves *out alone. Regular layouts stay symbolic, so a vector of 10^9 blocks is as cheap as one of ten. Unless it is
+ * resized, an extent is rounded up to the strictest alignment, alike on every MPI. A subarray has 1 to 32 axes. */
 
 typedef enum { LAD_ROW_MAJOR, LAD_COLUMN_MAJOR } lad_order;
 
@@ -124,7 +129,7 @@ lad_err lad_type_set_name(const lad_type *type, const char *name);
 
 typedef enum {
     LAD_AS_TEXT,    ///< "particle {pos: 3 x double @0, id: long @24}"
-    LAD_AS_DRAWING, ///< a character for each byte of the extent: "dddddddd....iiii"
+    LAD_AS_DRAWING, ///< a character for each byte, as in "dddddddd....iiii": '.' is a gap, and '*' is covered twice
 } lad_format_style;
 
 /// Writes at most `size` bytes, the NUL included. Text that does not fit ends in "...", a drawing in ">".
@@ -138,10 +143,15 @@ typedef enum {
 
 /// Local. Writes a Python literal for numpy.dtype(ast.literal_eval(text)), in at most `size` bytes with the NUL.
 /// Fails, and leaves the text empty, if it does not fit (LAD_ERR_SIZE) or no dtype has this layout (LAD_ERR_TYPE or
-/// LAD_ERR_LIMIT). See docs/languages.md.
+/// LAD_ERR_LIMIT).
+///
+/// char[n] is the string Sn, and raw or opaque bytes are Vn. A run-time type is a subarray if it has no gaps, and
+/// otherwise has the fields f0, f1 and so on. There is no dtype for pointers, 128-bit integers, a portable long double,
+/// an item of 2 GiB or 64 levels of nesting; nor in memory for a stride, a lower bound or a part outside the extent.
 lad_err lad_type_numpy(const lad_type *type, lad_layout layout, char *text, size_t size);
 
-/// Attributes are keyed by the address of a lad_key, usually a static const one.
+/// Attributes are keyed by the address of a lad_key, usually a static const one, which must outlive them.
+/// All files share those of a described struct. Such a type is never freed.
 typedef struct lad_key {
     void (*destroy)(void *value); ///< or NULL; runs when a value is replaced or deleted, or its type is gone
 } lad_key;

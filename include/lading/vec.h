@@ -6,7 +6,8 @@
 
 LAD_BEGIN_
 
-/// What a call does to the length of a vector that it fills.
+/// What a call does to the length of a vector that it fills. In new elements, whatever does not arrive is zero.
+/// A lad_vec(char) gets a NUL after its elements, which can move its data even under LAD_NO_RESIZE.
 typedef enum {
     LAD_FIT,       ///< len becomes what arrived
     LAD_GROW_ONLY, ///< the same, but len never shrinks
@@ -48,6 +49,9 @@ template <class T> struct lad_vec_of {
 #define LAD_GROW_(f, v, n, T) LAD_LOCATED_(f, v, LAD_INT_(n), sizeof(T), _Alignof(T))
 #define lad_vec_free(v) ((void)sizeof((v)->cap), (lad_vec_free)(v))
 
+/* Clang warns of an unused value unless a call gives it. */
+LAD_INLINE_ lad_err lad_ignorable_(lad_err lad_code_) { return lad_code_; }
+
 /// Appends an element, and returns a lad_err. It is copied before the vector grows, so it may be one of v's own.
 #define lad_push(v, ...) LAD_FRESH_(LAD_PUSH_, v, __VA_ARGS__)
 #define LAD_PUSH_(t, v, ...)                                                                                           \
@@ -61,7 +65,7 @@ template <class T> struct lad_vec_of {
                 ? LAD_OK                                                                                               \
                 : LAD_LOCATED_(lad_reserve_aligned_, t##vec, (ptrdiff_t)(2 * t##n + 4), sizeof(t##T), _Alignof(t##T)); \
         if (!t##err) __builtin_memcpy(&t##vec->data[t##vec->len++], &t##item, sizeof t##item);                         \
-        t##err;                                                                                                        \
+        lad_ignorable_(t##err);                                                                                        \
     })
 #endif
 

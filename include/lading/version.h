@@ -7,7 +7,7 @@
 
 /* The version of these headers. CMakeLists.txt reads it from here. */
 #define LAD_VERSION_MAJOR 0
-#define LAD_VERSION_MINOR 1
+#define LAD_VERSION_MINOR 2
 #define LAD_VERSION_PATCH 0
 
 /// One number that grows with every release, for tests such as `#if LAD_VERSION >= LAD_VERSION_OF(0, 1, 0)`.

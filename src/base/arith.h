@@ -42,6 +42,7 @@ static inline ptrdiff_t lad_offset_mul(ptrdiff_t a, ptrdiff_t b, bool *overflow)
 
 static inline size_t lad_min_size(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t lad_max_size(size_t a, size_t b) { return a > b ? a : b; }
+static inline int lad_bit_length(uint64_t x) { return x ? 64 - __builtin_clzll(x) : 0; }
 static inline size_t lad_magnitude(ptrdiff_t x) { return x < 0 ? 0 - (size_t)x : (size_t)x; }
 
 /// The offsets from `low` up to, but without, `high`.
@@ -70,18 +71,24 @@ static inline lad_interval lad_interval_hull(lad_interval a, lad_interval b) {
 
 static inline bool lad_intervals_meet(lad_interval a, lad_interval b) { return a.low < b.high && b.low < a.high; }
 
+static inline lad_interval lad_span_at(const void *memory, size_t size) {
+    return (lad_interval){(ptrdiff_t)(uintptr_t)memory, (ptrdiff_t)((uintptr_t)memory + size)};
+}
+
 static inline bool lad_are_apart(const void *a, size_t a_size, const void *b, size_t b_size) {
     return (uintptr_t)a + a_size <= (uintptr_t)b || (uintptr_t)b + b_size <= (uintptr_t)a;
 }
 
+#define LAD_ALWAYS_INLINE __attribute__((always_inline)) static inline
+
 /// base + offset. The base may be NULL and the offset an absolute address, as with MPI_BOTTOM.
-__attribute__((always_inline)) static inline char *lad_address(const void *base, ptrdiff_t offset) {
+LAD_ALWAYS_INLINE char *lad_address(const void *base, ptrdiff_t offset) {
     return (char *)((uintptr_t)base + (uintptr_t)offset);
 }
 
 /* Compiles a function for each vector unit, and lets the loader choose. GCC 8 would export the dispatcher. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 10 && !defined(__SANITIZE_THREAD__)
-#define LAD_WIDEST __attribute__((target_clones("avx2", "default")))
+#define LAD_WIDEST __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define LAD_WIDEST
 #endif

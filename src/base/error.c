@@ -35,9 +35,12 @@ static const char *const descriptions[] = {
     [LAD_ERR_CANCELLED] = "cancelled",
     [LAD_ERR_MPI] = "MPI failed",
     [LAD_ERR_MISMATCH] = "the ranks' calls do not match",
-    [LAD_ERR_FORMAT] = "malformed object",
+    [LAD_ERR_FORMAT] = "malformed object or file",
     [LAD_ERR_TIMEOUT] = "waited too long",
     [LAD_ERR_DEVICE] = "the device failed",
+    [LAD_ERR_FILE] = "a file cannot be read or written",
+    [LAD_ERR_PEER_FAILED] = "a rank has failed",
+    [LAD_ERR_REVOKED] = "the communicator is revoked",
 };
 
 const char *lad_strerror(lad_err code) {

@@ -36,6 +36,9 @@ lad_err lad_blame(lad_err code, const char *name);
 /// Puts "file:line: call on rank r: " before the last error's cause. `call` may be NULL, and `rank` negative.
 lad_err lad_report(lad_err code, const char *site, const char *call, int rank);
 
+/// What a short path returns for a call that it leaves to the general one.
+#define LAD_DECLINED ((lad_err)-1)
+
 #define LAD_FAIL(code, ...) (lad_set_error(code, __VA_ARGS__), (lad_err)(code))
 
 #define LAD_REQUIRE(condition, code, ...)                                          \

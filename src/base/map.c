@@ -19,8 +19,12 @@ static lad_map_slot *find(const lad_map *map, uint64_t key) {
 
 uintptr_t lad_map_get(const lad_map *map, uint64_t key) { return map->cap ? find(map, key)->value : 0; }
 
-static lad_err grow(lad_map *map) {
-    lad_map bigger = {.len = map->len, .cap = map->cap ? 2 * map->cap : 16};
+void lad_map_prefetch(const lad_map *map, uint64_t key) { __builtin_prefetch(&map->slots[home(map, key)]); }
+
+lad_err lad_map_reserve(lad_map *map, size_t n) {
+    if (n <= map->cap / 2) return LAD_OK;
+    lad_map bigger = {.len = map->len, .cap = 16};
+    while (bigger.cap / 2 < n && bigger.cap <= SIZE_MAX / 2) bigger.cap *= 2;
     bigger.slots = lad_allocate(bigger.cap, sizeof *bigger.slots);
     LAD_GOT(bigger.slots);
     for (size_t i = 0; i < map->cap; i++)
@@ -36,7 +40,7 @@ uintptr_t *lad_map_find(const lad_map *map, uint64_t key) {
 }
 
 uintptr_t *lad_map_entry(lad_map *map, uint64_t key) {
-    if (2 * map->len >= map->cap && grow(map)) return NULL;
+    if (2 * map->len >= map->cap && lad_map_reserve(map, map->len + 1)) return NULL;
     lad_map_slot *slot = find(map, key);
     map->len += !slot->value;
     slot->key = key;

@@ -21,6 +21,22 @@ void *lad_allocate_aligned(size_t size, size_t align);
         if (!(pointer)) return LAD_ERR_NO_MEMORY; \
     } while (0)
 
+/// memcpy for what is mostly short, so that its call would cost more than the copy. With a size of 0 either may be
+/// NULL.
+__attribute__((always_inline)) static inline void lad_copy_row(char *to, const char *from, size_t size) {
+    if (size >= 16 && size <= 64) {
+        for (size_t at = 0; at + 16 < size; at += 16) memcpy(to + at, from + at, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    } else if (size >= 8 && size < 16) {
+        memcpy(to, from, 8);
+        if (size > 8) memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size == 4) {
+        memcpy(to, from, 4);
+    } else if (size) {
+        memcpy(to, from, size);
+    }
+}
+
 enum { LAD_ARENA_LOCAL = 256 };
 
 /// Valid when zeroed, and must not move once used. The first few bytes need no malloc.

@@ -46,17 +46,25 @@ lad_block lad_pool_take(lad_block wanted) {
     return wanted;
 }
 
+/// A device's runtime may wait for all its work before it frees memory, so that is done outside the lock.
+static void release_all(const lad_block *blocks, size_t n) {
+    for (size_t i = 0; i < n; i++) release(blocks[i]);
+}
+
 void lad_pool_give(lad_block block) {
     const size_t limit = lad_settings.staging_limit;
     if (block.size > limit) {
         release(block);
         return;
     }
+    lad_block evicted[MOST_BLOCKS];
+    size_t n = 0;
     pthread_mutex_lock(&lock);
-    while (idle_count == MOST_BLOCKS || idle_bytes > limit - block.size) release(remove_idle(0));
+    while (idle_count == MOST_BLOCKS || idle_bytes > limit - block.size) evicted[n++] = remove_idle(0);
     idle[idle_count++] = block;
     idle_bytes += block.size;
     pthread_mutex_unlock(&lock);
+    release_all(evicted, n);
 }
 
 size_t lad_pool_idle_bytes(void) {
@@ -67,7 +75,10 @@ size_t lad_pool_idle_bytes(void) {
 }
 
 void lad_free_staging(void) {
+    lad_block evicted[MOST_BLOCKS];
+    size_t n = 0;
     pthread_mutex_lock(&lock);
-    while (idle_count) release(remove_idle(idle_count - 1));
+    while (idle_count) evicted[n++] = remove_idle(idle_count - 1);
     pthread_mutex_unlock(&lock);
+    release_all(evicted, n);
 }

@@ -13,7 +13,9 @@
 lad_setting_values lad_settings = {.count_limit = INT_MAX,
                                    .staging_limit = (size_t)64 << 20,
                                    .shared_ranks = INT_MAX,
-                                   .shared_limit = (size_t)128 << 20};
+                                   .shared_limit = (size_t)128 << 20,
+                                   .profile_path = "",
+                                   .trace_path = ""};
 
 static char problem[256];
 atomic_bool lad_settings_loaded, lad_settings_automatic;
@@ -62,6 +64,28 @@ static void read_seconds(const char *name, double *setting) {
     lad_print(&text, "%s is '%.64s', but must be a number of seconds above 0", name, value);
 }
 
+/// `others` names what else the variable may be.
+static const char *read_json_path(const char *name, const char *others, char copy[static PATH_MAX]) {
+    const char *value = lookup(name), *dot = value ? strrchr(value, '.') : NULL;
+    if (!value) return "";
+    if (dot && strcmp(dot, ".json") == 0 && strlen(value) < PATH_MAX) return memcpy(copy, value, strlen(value) + 1);
+    lad_text text = lad_text_in(problem, sizeof problem);
+    lad_print(&text, "%s is '%.64s', but must be %sa path that ends in .json", name, value, others);
+    return "";
+}
+
+static void read_profiling(void) {
+    static char paths[2][PATH_MAX];
+    const char *profile = lookup("LADING_PROFILE");
+    lad_settings.profile = profile && strcmp(profile, "0") != 0;
+    if (lad_settings.profile && strcmp(profile, "1") != 0)
+        lad_settings.profile_path = read_json_path("LADING_PROFILE", "0, 1 or ", paths[0]);
+    lad_settings.trace_path = read_json_path("LADING_TRACE", "", paths[1]);
+    if (*paths[0] && strcmp(paths[0], paths[1]) == 0)
+        lad_copy_text(problem, sizeof problem, "LADING_PROFILE and LADING_TRACE name the same file");
+    lad_settings.profiling = !*problem && (lad_settings.profile || *lad_settings.trace_path);
+}
+
 static void read_all(void) {
     static const char *const kernels[] = {"auto", "reference", "fixed", "shuffle", "transpose", "permute", NULL};
     static const char *const isas[] = {"auto", "generic", "neon", "avx2", "avx512", "avx512vbmi", NULL};
@@ -77,6 +101,7 @@ static void read_all(void) {
     read_size("LADING_SHARED_LIMIT", 0, LAD_MAX_SIZE, &lad_settings.shared_limit);
     lad_settings.check = read_word("LADING_CHECK", (const char *const[]){"0", "1", NULL});
     read_seconds("LADING_TIMEOUT", &lad_settings.timeout);
+    read_profiling();
     atomic_store(&lad_settings_automatic,
                  !*problem && !lad_settings.kernel && lad_settings.transfer != LAD_TRANSFER_DATATYPE);
     atomic_store(&lad_settings_loaded, !*problem);

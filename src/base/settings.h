@@ -36,6 +36,9 @@ typedef struct {
     size_t shared_limit;  ///< bytes of shared memory that this rank may reserve
     bool check;
     double timeout; ///< seconds, or 0
+    bool profile;
+    bool profiling;                        ///< for the profile or the trace
+    const char *profile_path, *trace_path; ///< each ends in ".json", or is empty
 } lad_setting_values;
 
 /// The defaults until lad_settings_load has run.
@@ -47,7 +50,7 @@ lad_err lad_settings_read(void);
 /// Whether they have been read, and force neither a kernel nor datatypes.
 extern atomic_bool lad_settings_automatic __attribute__((visibility("hidden")));
 
-/// Reads the environment the first time. Every call reports a malformed value.
+/// Reads the environment the first time. Each time it reports a malformed value.
 static inline lad_err lad_settings_load(void) {
     return atomic_load_explicit(&lad_settings_loaded, memory_order_acquire) ? LAD_OK : lad_settings_read();
 }

@@ -58,11 +58,11 @@ static const char *next_argument(const char *s) {
     return s + strspn(s, ", ");
 }
 
-bool lad_site_has_option(const char *site, const char *name) {
+const char *lad_site_option(const char *site, const char *name) {
     const size_t length = strlen(name);
     for (const char *s = first_argument(site); *s; s = next_argument(s))
-        if (strncmp(s, name, length) == 0 && strchr(" =[", s[length])) return true;
-    return false;
+        if (strncmp(s, name, length) == 0 && strchr(" =[", s[length])) return s + length + strspn(s + length, " =");
+    return NULL;
 }
 
 lad_phrase lad_arg_name(lad_arg arg) {

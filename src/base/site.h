@@ -19,8 +19,8 @@ int lad_site_line(const char *site);
 /// A hash of a file's name and a line.
 uint64_t lad_line_key(const char *file, int line);
 
-/// Whether the call sets this option, if only to zero. `name` is like ".width".
-bool lad_site_has_option(const char *site, const char *name);
+/// The text of the value that the call gives this option, or NULL if it has none. `name` is like ".width".
+const char *lad_site_option(const char *site, const char *name);
 
 /// "heat.c:41"
 lad_phrase lad_site_place(const char *site);

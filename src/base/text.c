@@ -52,3 +52,24 @@ lad_phrase lad_bad_count(const char *what, ptrdiff_t n) {
     if (n == PTRDIFF_MIN) return lad_phrase_of("a %s does not fit in ptrdiff_t", what);
     return lad_phrase_of("a %s of %td is negative", what, n);
 }
+
+size_t lad_utf8_prefix(const char *text, size_t size) {
+    const unsigned char *s = (const unsigned char *)text;
+    size_t i = 0;
+    while (i < size && s[i]) {
+        const size_t length = s[i] < 0x80   ? 1
+                              : s[i] < 0xC2 ? 0
+                              : s[i] < 0xE0 ? 2
+                              : s[i] < 0xF0 ? 3
+                              : s[i] < 0xF5 ? 4
+                                            : 0;
+        bool valid = length && length <= size - i;
+        for (size_t k = 1; valid && k < length; k++) valid = (s[i + k] & 0xC0) == 0x80;
+        const unsigned start = valid && length > 2 ? (unsigned)s[i] << 8 | s[i + 1] : 0xE100;
+        if (!valid || start < 0xE0A0 || (start >= 0xEDA0 && start < 0xEE00) || (start >= 0xF000 && start < 0xF090) ||
+            start >= 0xF490)
+            break;
+        i += length;
+    }
+    return i;
+}

@@ -19,6 +19,9 @@ lad_phrase lad_bad_count(const char *what, ptrdiff_t n);
 /// Copies as much of `from` as fits before a NUL, into an array that is zeroed.
 void lad_copy_text(char *to, size_t size, const char *from);
 
+/// The length of the longest start of the text that is UTF-8 without a NUL.
+size_t lad_utf8_prefix(const char *text, size_t size);
+
 /// A writer into a fixed array. What does not fit is dropped, and the text then ends in "...".
 typedef struct {
     char *data;

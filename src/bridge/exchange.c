@@ -1,17 +1,62 @@
 #include "bridge/exchange.h"
 
+#include "bridge/persistent.h"
+
 #define POST(...) LAD_POST(posts, &x->request, __VA_ARGS__)
 
 static lad_err post_regular(lad_posts *posts, lad_mpi_exchange *x) {
-    return lad_post_regular(posts, &x->request, x->pattern, x->in.wire, x->out.wire.address, x->root);
+    return lad_post_regular(posts, &x->request, x->pattern, x->in.wire, x->out.wire, x->root);
+}
+
+static lad_err post_persistent(lad_posts *posts, lad_mpi_exchange *x) {
+    return lad_start_persistent(posts, &x->request, x->persistent);
+}
+
+lad_err lad_persist_exchange(const lad_posts *posts, lad_mpi_exchange *x) {
+    MPI_Request *handle = x->persistent;
+    x->post = post_persistent;
+    return LAD_REGULAR_CALL(LAD_INIT_NAMED, x->pattern, x->in.wire, x->out.wire, x->root);
+}
+
+static void shift(void **address, ptrdiff_t by) {
+    if (*address != MPI_IN_PLACE) *address = lad_address(*address, by);
+}
+
+void lad_shift_exchange(lad_mpi_exchange *x, ptrdiff_t in, ptrdiff_t out) {
+    const bool among_neighbors = x->pattern >= LAD_NEIGHBOR_ALLGATHER;
+    shift(among_neighbors ? &x->neighbors.in.address : &x->in.wire.address, in);
+    shift(among_neighbors ? &x->neighbors.out.address : &x->out.wire.address, out);
 }
 
 lad_err lad_prepare_regular(const lad_posts *posts, lad_mpi_exchange *x, void *in, void *out, size_t block,
                             lad_basic basic) {
     x->post = post_regular;
-    x->out.wire.address = out;
     const size_t copies = x->pattern == LAD_BCAST ? 1 : (size_t)posts->size;
-    return lad_wire_packed(posts->arena, in, block, basic, copies, &x->in.wire);
+    LAD_TRY(lad_wire_packed(posts->arena, in, block, basic, copies, &x->in.wire));
+    x->out.wire = (lad_wire){out, x->in.wire.count, x->in.wire.type};
+    return LAD_OK;
+}
+
+/// A library may skip a call whose count is 0, and so get out of step with the ranks that pass MPI_PROC_NULL and know
+/// no count. So an empty block travels as a byte.
+static lad_err wire_between(const lad_posts *posts, const lad_wire_blocks *side, size_t copies, lad_wire *wire) {
+    if (side->n && side->size[0])
+        return lad_wire_packed(posts->arena, side->address, side->size[0], side->basic, copies, wire);
+    *wire = (lad_wire){lad_arena_zeroed(posts->arena, (size_t)posts->size, 1), 1, MPI_BYTE};
+    LAD_GOT(wire->address);
+    return LAD_OK;
+}
+
+lad_err lad_prepare_between(const lad_posts *posts, lad_mpi_exchange *x, const lad_wire_blocks *in,
+                            const lad_wire_blocks *out) {
+    int local_size;
+    LAD_TRY_MPI(MPI_Comm_size(posts->comm, &local_size));
+    const size_t copies = x->pattern == LAD_BCAST ? 1 : lad_max_size((size_t)posts->size, (size_t)local_size);
+    x->post = post_regular;
+    LAD_TRY(wire_between(posts, in, copies, &x->in.wire));
+    LAD_TRY(wire_between(posts, out, copies, &x->out.wire));
+    if (x->pattern == LAD_BCAST && out->n) x->in.wire = (lad_wire){NULL, x->out.wire.count, x->out.wire.type};
+    return LAD_OK;
 }
 
 lad_err lad_exchange_bytes(lad_posts *posts, lad_pattern pattern, int root, void *in, void *out, size_t block) {
@@ -58,7 +103,7 @@ static lad_err to_single(lad_arena *arena, const lad_wire_blocks *side, lad_wire
 static lad_err count_types(const lad_posts *posts, size_t *n) {
     int topology = MPI_UNDEFINED;
     lad_neighbors neighbors = {0};
-    if (posts->background) LAD_TRY_MPI(MPI_Topo_test(posts->comm, &topology));
+    if (posts->background && !posts->inter) LAD_TRY_MPI(MPI_Topo_test(posts->comm, &topology));
     if (topology != MPI_UNDEFINED) LAD_TRY(lad_neighbors_of(posts, &neighbors));
     *n = lad_max_size((size_t)posts->size, lad_max_size(neighbors.sources, neighbors.targets));
     return LAD_OK;
@@ -102,7 +147,7 @@ static lad_err post_varying(lad_posts *posts, lad_mpi_exchange *x) {
     const lad_wire s = x->in.wire, r = x->out.wire;
     const lad_exchange_side *in = &x->in, *out = &x->out;
     // On one rank, MPICH's MPI_Allgatherv ignores the displacement. There it is the same as a gather.
-    switch (x->pattern == LAD_ALLGATHER && posts->size == 1 ? LAD_GATHER : x->pattern) {
+    switch (x->pattern == LAD_ALLGATHER && posts->size == 1 && !posts->inter ? LAD_GATHER : x->pattern) {
     case LAD_GATHER:
         return POST(MPI_Gatherv, MPI_Igatherv, s.address, s.count, s.type, r.address, out->counts, out->displs, r.type,
                     x->root);
@@ -122,8 +167,10 @@ lad_err lad_prepare_varying(const lad_posts *posts, lad_mpi_exchange *x, const l
                             const lad_wire_blocks *out, bool large) {
     lad_arena *arena = posts->arena;
     if (x->pattern == LAD_BCAST) {
+        if (posts->inter) return lad_prepare_between(posts, x, in, out);
         const lad_wire_blocks *side = in->n ? in : out;
-        return lad_prepare_regular(posts, x, side->address + side->offset[0], NULL, side->size[0], side->basic);
+        char *address = side->address + side->offset[0];
+        return lad_prepare_regular(posts, x, in->n ? address : NULL, address, side->size[0], side->basic);
     }
     if (large) return prepare_large(posts, x, in, out);
     x->post = post_varying;

@@ -34,11 +34,17 @@ typedef struct lad_mpi_exchange {
         lad_neighbor_exchange neighbors;
     };
     lad_request request;
+    MPI_Request *persistent; ///< or NULL
 } lad_mpi_exchange;
 
 /// Blocks of one size. `in` may be MPI_IN_PLACE; in a broadcast, the side that this rank does not have is NULL.
 lad_err lad_prepare_regular(const lad_posts *posts, lad_mpi_exchange *x, void *in, void *out, size_t block,
                             lad_basic basic);
+
+/// The same on an intercommunicator, where each direction has its own block. A side that this rank does not have is
+/// empty.
+lad_err lad_prepare_between(const lad_posts *posts, lad_mpi_exchange *x, const lad_wire_blocks *in,
+                            const lad_wire_blocks *out);
 
 /// Whether blocks that end at `end` bytes can be given to MPI without the large method.
 bool lad_blocks_fit(size_t end, lad_basic basic, size_t item);
@@ -56,19 +62,25 @@ static inline lad_err lad_post_exchange(lad_posts *posts, lad_mpi_exchange *x) {
 /// Prepares and makes a blocking exchange of `block` bytes for each rank.
 lad_err lad_exchange_bytes(lad_posts *posts, lad_pattern pattern, int root, void *in, void *out, size_t block);
 
-/// The one call of MPI for equal blocks. `block` has the input's address, which is NULL on a rank that sends nothing.
-__attribute__((always_inline)) static inline lad_err
-lad_post_regular(lad_posts *posts, lad_request *request, lad_pattern pattern, lad_wire block, void *out, int root) {
-    void *in = block.address;
-    const int n = block.count;
-    const MPI_Datatype type = block.type;
-    switch (pattern) {
-    case LAD_BCAST: return LAD_POST(posts, request, MPI_Bcast, MPI_Ibcast, in ? in : out, n, type, root);
-    case LAD_GATHER: return LAD_POST(posts, request, MPI_Gather, MPI_Igather, in, n, type, out, n, type, root);
-    case LAD_SCATTER: return LAD_POST(posts, request, MPI_Scatter, MPI_Iscatter, in, n, type, out, n, type, root);
-    case LAD_ALLGATHER: return LAD_POST(posts, request, MPI_Allgather, MPI_Iallgather, in, n, type, out, n, type);
-    default: return LAD_POST(posts, request, MPI_Alltoall, MPI_Ialltoall, in, n, type, out, n, type);
-    }
+/// Collective, after lad_renew_persistent. Makes the request of a regular exchange persistent.
+lad_err lad_persist_exchange(const lad_posts *posts, lad_mpi_exchange *x);
+
+/// After the memory of either side has moved.
+void lad_shift_exchange(lad_mpi_exchange *x, ptrdiff_t in, ptrdiff_t out);
+
+/// Expands to the one call of MPI for equal blocks, as CALL(name, lower-case name, arguments).
+/// The input's address is NULL on a rank that sends nothing.
+#define LAD_REGULAR_CALL(CALL, pattern, s, r, root)                                                                      \
+    ((pattern) == LAD_BCAST     ? CALL(Bcast, bcast, (s).address ? (s).address : (r).address, (s).count, (s).type, root) \
+     : (pattern) == LAD_GATHER  ? CALL(Gather, gather, LAD_BOTH_WIRES(s, r), root)                                       \
+     : (pattern) == LAD_SCATTER ? CALL(Scatter, scatter, LAD_BOTH_WIRES(s, r), root)                                     \
+     : (pattern) == LAD_ALLGATHER ? CALL(Allgather, allgather, LAD_BOTH_WIRES(s, r))                                     \
+                                  : CALL(Alltoall, alltoall, LAD_BOTH_WIRES(s, r)))
+#define LAD_BOTH_WIRES(s, r) (s).address, (s).count, (s).type, (r).address, (r).count, (r).type
+
+LAD_ALWAYS_INLINE lad_err lad_post_regular(lad_posts *posts, lad_request *request, lad_pattern pattern, lad_wire in,
+                                           lad_wire out, int root) {
+    return LAD_REGULAR_CALL(LAD_POST_NAMED, pattern, in, out, root);
 }
 
 #endif

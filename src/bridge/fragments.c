@@ -58,7 +58,7 @@ lad_err lad_wire_with_gaps(lad_arena *arena, const lad_data *data, bool copy, la
     if (data->element && data->count <= lad_library.count_limit) LAD_TRY(lad_pair_like(arena, data->element, &pair));
     lad_node *element = pair.node ? pair.node : data->element, *held;
     lad_data array;
-    if (copy || (pair.node && !(lad_data_is_array(data) && lad_node_equal(data->element, pair.node)))) {
+    if (copy || data->is_zip || (pair.node && !(lad_data_is_array(data) && lad_node_equal(data->element, pair.node)))) {
         out->type = MPI_DATATYPE_NULL;
         if (!suits_an_array(element)) return LAD_OK;
         LAD_TRY(copy_to_array(arena, data, element, &array));

@@ -1,5 +1,7 @@
 #include "bridge/guard.h"
 
+#include "bridge/ulfm.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +35,13 @@ static const struct {
     {LAD_ERR_RANK, MPI_ERR_RANK},
     {LAD_ERR_TAG, MPI_ERR_TAG},
     {LAD_ERR_OP, MPI_ERR_OP},
+    {LAD_ERR_FILE, MPI_ERR_IO},
     {LAD_ERR_UNSUPPORTED, MPI_ERR_UNSUPPORTED_OPERATION},
+#if LAD_HAVE_ULFM
+    {LAD_ERR_PEER_FAILED, MPIX_ERR_PROC_FAILED},
+    {LAD_ERR_PEER_FAILED, MPIX_ERR_PROC_FAILED_PENDING},
+    {LAD_ERR_REVOKED, MPIX_ERR_REVOKED},
+#endif
 };
 enum { CLASSES = sizeof classes / sizeof *classes };
 

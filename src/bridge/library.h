@@ -22,6 +22,9 @@ enum { LAD_MPICH_VERSION = MPICH_NUMVERSION / 100000 };
 enum { LAD_MPICH_VERSION = 0 };
 #endif
 
+/// MPICH 4.3 or later, or whatever is behind the standard ABI.
+enum { LAD_MAYBE_NEW_MPICH = !LAD_ON_OPEN_MPI && (!LAD_ON_MPICH || LAD_MPICH_VERSION >= 403) };
+
 typedef enum {
     LAD_NOT_STARTED,
     LAD_RUNNING,
@@ -31,9 +34,10 @@ typedef enum {
 
 typedef struct {
     _Atomic lad_stage stage;
-    bool in_session;   ///< the program uses MPI Sessions, so there may be no MPI_COMM_WORLD
-    bool threaded;     ///< several threads may be inside MPI at once
-    bool hides_errors; ///< a failed call returns success if the program's own error handler has run
+    bool in_session;     ///< the program uses MPI Sessions, so there may be no MPI_COMM_WORLD
+    bool threaded;       ///< several threads may be inside MPI at once
+    bool hides_errors;   ///< a failed call returns success if the program's own error handler has run
+    bool fault_tolerant; ///< the job runs under ULFM, so ranks may fail and communicators be revoked
     int largest_tag;
     size_t count_limit;
     MPI_Comm self; ///< MPI_COMM_SELF, or its like from Lading's own session

@@ -13,6 +13,7 @@
 #include "bridge/pin.h"
 #include "bridge/recent.h"
 #include "bridge/session.h"
+#include "bridge/ulfm.h"
 
 #include <lading/pack.h>
 
@@ -71,6 +72,7 @@ static lad_err join_world(void) {
     LAD_TRY_MPI(MPI_Comm_size(MPI_COMM_WORLD, &size));
     LAD_TRY_MPI(MPI_Query_thread(&threads));
     lad_library.threaded = threads == MPI_THREAD_MULTIPLE;
+    lad_library.fault_tolerant = lad_ulfm_is_on();
     lad_check_launcher(size);
     return hook_into_finalize();
 }

@@ -21,7 +21,7 @@ typedef int lad_neighbor_count;
 #endif
 
 typedef struct {
-    char *address;
+    void *address;
     lad_neighbor_count *counts;
     MPI_Aint *offsets;
     MPI_Datatype *types;

@@ -103,10 +103,14 @@ static lad_err predefined_unit(lad_arena *arena, const lad_op *op, const lad_dat
     return *unit ? LAD_OK : lad_data_tree(data, arena, unit);
 }
 
-lad_err lad_reduction_for(lad_arena *arena, const lad_op *op, const lad_data *data, int ranks, lad_reduction *out) {
+lad_err lad_unit_of_op(lad_arena *arena, const lad_op *op, const lad_data *data, lad_node **unit) {
     LAD_REQUIRE(op && op->code >= 0 && op->code < LAD_OP_COUNT, LAD_ERR_OP,
                 "the operation is neither predefined nor made by LAD_OP");
-    LAD_TRY(op->code ? predefined_unit(arena, op, data, &out->unit) : user_unit(op, data, &out->unit));
+    return op->code ? predefined_unit(arena, op, data, unit) : user_unit(op, data, unit);
+}
+
+lad_err lad_reduction_for(lad_arena *arena, const lad_op *op, const lad_data *data, int ranks, lad_reduction *out) {
+    LAD_TRY(lad_unit_of_op(arena, op, data, &out->unit));
     out->keys = NULL;
     if (lad_is_extreme((lad_op_code)op->code) && lad_extremes_of(out->unit->leaf)) {
         *out = lad_extreme_for((lad_op_code)op->code, out->unit->leaf, data->size / out->unit->size, ranks);

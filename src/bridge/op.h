@@ -33,6 +33,9 @@ void lad_ops_end(void);
 /// Checks that a predefined operation means something for all of the data.
 lad_err lad_check_op(const lad_op *op, const lad_data *data);
 
+/// Checks any operation against the data, and finds the type that it takes at a time.
+lad_err lad_unit_of_op(lad_arena *arena, const lad_op *op, const lad_data *data, lad_node **unit);
+
 typedef struct {
     MPI_Op op;
     MPI_Datatype type; ///< of one packed unit

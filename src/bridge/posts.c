@@ -2,6 +2,8 @@
  * code in its status, where it is found even if the library hides the failure from the caller. */
 #include "bridge/posts.h"
 
+#include "bridge/ulfm.h"
+
 static bool names_requests(int code) {
     int error_class = MPI_ERR_IN_STATUS;
     if (code != MPI_SUCCESS) MPI_Error_class(code, &error_class);
@@ -18,6 +20,7 @@ static int blame_oldest(lad_request_set set, int code) {
 }
 
 void lad_note_completion(lad_request *request, const MPI_Status *status, lad_handling handled) {
+    if (status->MPI_ERROR) lad_withdraw_stranded(&request->handle, status->MPI_ERROR);
     request->handle = MPI_REQUEST_NULL;
     request->status = *status;
     request->code = status->MPI_ERROR;

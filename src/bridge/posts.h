@@ -21,6 +21,7 @@ typedef struct {
     MPI_Comm comm;
     int rank, size;
     bool background;           ///< collectives are posted as requests
+    bool inter;                ///< `size` is then the remote group's
     lad_request *first, *last; ///< in the order of posting
     lad_request *pending;      ///< all before this one are complete
 } lad_posts;
@@ -44,6 +45,17 @@ static inline void lad_posts_restart(lad_posts *posts) { posts->first = posts->p
 #define LAD_POST(posts, request, blocking, nonblocking, ...)                                               \
     LAD_MPI((posts)->background ? nonblocking(__VA_ARGS__, (posts)->comm, lad_add_request(posts, request)) \
                                 : blocking(__VA_ARGS__, (posts)->comm))
+
+/// The same where `posts` and `request` are the variables' names: LAD_POST_NAMED(Bcast, bcast, ...).
+#define LAD_POST_NAMED(Name, name, ...) LAD_POST(posts, request, MPI_##Name, MPI_I##name, __VA_ARGS__)
+
+/// Adds all requests of `more`, none of which is complete.
+static inline void lad_append_posts(lad_posts *posts, const lad_posts *more) {
+    if (!more->first) return;
+    *(posts->first ? &posts->last->next : &posts->first) = more->first;
+    posts->last = more->last;
+    if (!posts->pending) posts->pending = more->first;
+}
 
 /// The first request that is not complete, or NULL.
 static inline lad_request *lad_pending_request(lad_posts *posts) {

@@ -14,7 +14,7 @@ static uint64_t last_seen[1 << SLOT_BITS];
 static bool is_kept(const lad_data *data) {
     enum { MOST_MEMBERS = 16 };
     if (!data->is_list) return data->picked == LAD_NO_AXIS && data->size && data->element->type->size;
-    bool kept = data->size && data->nmembers <= MOST_MEMBERS;
+    bool kept = !data->is_zip && data->size && data->nmembers <= MOST_MEMBERS;
     for (size_t i = 0; kept && i < data->nmembers; i++) kept = is_kept(&data->members[i]);
     return kept;
 }

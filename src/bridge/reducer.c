@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
+typedef struct lad_reducer {
     lad_cache_entry cached;
     lad_op_code code;
     void (*combine)(void *left, void *right);
@@ -56,16 +56,20 @@ static void apply_user_op(reducer *r, size_t count, const char *left, char *righ
     apply_in(room, lad_min_size(count, sizeof room / 2 / (size_t)lad_extent(r->element)), r, count, left, right);
 }
 
+void lad_reduce_packed(reducer *r, size_t count, const char *left, char *right) {
+    if (r->code == LAD_OP_USER)
+        apply_user_op(r, count, left, right);
+    else
+        lad_combine(r->code, r->element, count, left, right);
+}
+
 // NOLINTBEGIN(readability-non-const-parameter): MPI's type
 
 static void on_reduce(void *left, void *right, int *count, MPI_Datatype *type) {
     pthread_mutex_lock(&lock);
     reducer *r = (reducer *)lad_map_get(&by_datatype, key_of(*type));
     pthread_mutex_unlock(&lock);
-    if (r->code == LAD_OP_USER)
-        apply_user_op(r, (size_t)*count, left, right);
-    else
-        lad_combine(r->code, r->element, (size_t)*count, left, right);
+    lad_reduce_packed(r, (size_t)*count, left, right);
 }
 
 static const lad_extremes *extremes_of(MPI_Datatype type) {
@@ -141,7 +145,7 @@ static lad_err register_reducer(reducer *r) {
     return err;
 }
 
-lad_err lad_reducer_for(const lad_op *op, lad_node *element, MPI_Op *mpi_op, MPI_Datatype *type) {
+lad_err lad_find_reducer(const lad_op *op, lad_node *element, reducer **out) {
     reducer *r = (reducer *)lad_node_cached(element, LAD_CACHED_REDUCER);
     while (r && ((int)r->code != op->code || r->combine != op->combine)) r = (reducer *)r->cached.next;
     if (!r) {
@@ -156,6 +160,13 @@ lad_err lad_reducer_for(const lad_op *op, lad_node *element, MPI_Op *mpi_op, MPI
         }
         lad_node_cache(element, LAD_CACHED_REDUCER, &r->cached);
     }
+    *out = r;
+    return LAD_OK;
+}
+
+lad_err lad_reducer_for(const lad_op *op, lad_node *element, MPI_Op *mpi_op, MPI_Datatype *type) {
+    reducer *r;
+    LAD_TRY(lad_find_reducer(op, element, &r));
     *mpi_op = op->commutative ? commutative : ordered;
     *type = r->type;
     return LAD_OK;

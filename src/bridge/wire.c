@@ -44,3 +44,24 @@ lad_err lad_wire_in_place(lad_arena *arena, const lad_data *data, lad_wire *out,
     if (!is_array) LAD_TRY(lad_recent_tree(data, arena, node));
     return lad_datatype_of(*node, &out->type);
 }
+
+/// The same places, with bytes for every basic type.
+static lad_err as_bytes(lad_arena *arena, lad_node *node, lad_node **out) {
+    const size_t n = node->dense ? 1 : node->npieces;
+    lad_piece *pieces = lad_arena_alloc(arena, n, sizeof *pieces);
+    LAD_GOT(pieces);
+    *pieces = lad_run_of(&lad_leaves[LAD_BYTE], node->span.low, node->size);
+    for (size_t i = 0; i < n && !node->dense; i++) {
+        pieces[i] = node->pieces[i];
+        LAD_TRY(as_bytes(arena, pieces[i].child, &pieces[i].child));
+    }
+    return lad_node_temporary(arena, "bytes", pieces, n, out);
+}
+
+lad_err lad_wire_bytes_in_place(lad_arena *arena, const lad_data *data, lad_wire *out) {
+    lad_node *tree;
+    LAD_TRY(lad_data_tree(data, arena, &tree));
+    LAD_TRY(as_bytes(arena, tree, &tree));
+    *out = (lad_wire){data->base, 1, MPI_DATATYPE_NULL};
+    return lad_datatype_of(tree, &out->type);
+}

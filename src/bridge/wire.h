@@ -55,4 +55,7 @@ static inline bool lad_wire_small(void *address, size_t size, lad_basic basic, l
 /// Data where it lies. *node, held by the arena, keeps the datatype alive.
 lad_err lad_wire_in_place(lad_arena *arena, const lad_data *data, lad_wire *out, lad_node **node);
 
+/// The same, but as bytes, which match packed data on every library.
+lad_err lad_wire_bytes_in_place(lad_arena *arena, const lad_data *data, lad_wire *out);
+
 #endif

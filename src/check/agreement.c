@@ -10,6 +10,8 @@ struct lad_agreement {
     lad_agreement *next; ///< among the abandoned
     lad_posts posts;
     bool direct;
+    int tag;
+    size_t ways;           ///< intents of each rank
     lad_request *requests; ///< after `all`: for each peer, the send and the receive; or one for a collective
     lad_intent all[];
 };
@@ -17,9 +19,9 @@ struct lad_agreement {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static lad_agreement *abandoned;
 
-static lad_err post_directly(lad_agreement *a, int tag) {
+static lad_err post_directly(lad_agreement *a) {
     lad_posts *posts = &a->posts;
-    const int bytes = sizeof *a->all, rank = posts->rank, size = posts->size;
+    const int bytes = sizeof *a->all, tag = a->tag, rank = posts->rank, size = posts->size;
     for (int peer = (rank + 1) % size; peer != rank; peer = (peer + 1) % size)
         LAD_TRY_MPI(MPI_Isend(&a->all[rank], bytes, MPI_BYTE, peer, tag, posts->comm,
                               lad_add_request(posts, &a->requests[2 * (size_t)peer])));
@@ -29,19 +31,27 @@ static lad_err post_directly(lad_agreement *a, int tag) {
     return LAD_OK;
 }
 
-lad_err lad_agreement_start(lad_agreement_party party, const lad_intent *mine, lad_agreement **out) {
+lad_err lad_agreement_make(lad_agreement_party party, const lad_intent *mine, size_t n, lad_agreement **out) {
     const bool direct = party.tag >= 0 || party.size == 1;
     const size_t ranks = (size_t)party.size, requests = direct ? 2 * ranks : 1;
     lad_agreement *a = *out =
-        lad_reallocate(NULL, sizeof *a + ranks * sizeof *mine + requests * sizeof *a->requests, 1);
+        lad_reallocate(NULL, sizeof *a + n * ranks * sizeof *mine + requests * sizeof *a->requests, 1);
     LAD_GOT(a);
-    a->requests = (lad_request *)(void *)(a->all + ranks);
+    a->requests = (lad_request *)(void *)(a->all + n * ranks);
     a->posts = (lad_posts){.comm = party.comm, .rank = party.rank, .size = party.size};
     a->direct = direct;
-    a->all[party.rank] = *mine;
-    if (a->direct) return post_directly(a, party.tag);
-    return LAD_MPI(MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, a->all, sizeof *mine, MPI_BYTE, party.comm,
-                                  lad_add_request(&a->posts, a->requests)));
+    a->tag = party.tag;
+    a->ways = n;
+    memcpy(a->all + n * (size_t)party.rank, mine, n * sizeof *mine);
+    return LAD_OK;
+}
+
+lad_err lad_agreement_start(lad_agreement *agreement) {
+    if (agreement->direct) return post_directly(agreement);
+    lad_posts *posts = &agreement->posts;
+    return LAD_MPI(MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, agreement->all,
+                                  (int)(agreement->ways * sizeof(lad_intent)), MPI_BYTE, posts->comm,
+                                  lad_add_request(posts, agreement->requests)));
 }
 
 bool lad_agreement_test(lad_agreement *agreement) { return lad_complete_posts(&agreement->posts, false); }
@@ -69,7 +79,7 @@ static bool differ_in_call(const lad_intent *a, const lad_intent *b, difference 
     const unsigned options = a->options ^ b->options;
     if (strcmp(a->call, b->call) != 0)
         *d = DIFFER(LAD_ERR_MISMATCH, "calls %s", call);
-    else if (a->root != b->root)
+    else if (a->root != b->root && b->root != LAD_OTHER_ROOT)
         *d = DIFFER(LAD_ERR_MISMATCH, "has root %d", root);
     else if (strcmp(a->op, b->op) != 0)
         *d = DIFFER(LAD_ERR_MISMATCH, "applies %s", op);
@@ -92,10 +102,15 @@ static bool differ_in_data(const lad_intent *a, const lad_intent *b, difference 
     return true;
 }
 
+static const lad_intent *intent_of(const lad_agreement *a, int rank, size_t way) {
+    return &a->all[(size_t)rank * a->ways + way];
+}
+
 static lad_err report(const lad_agreement *a, int first, int second, const difference *d) {
-    lad_set_error(d->code, "rank %d %s at %s, but rank %d %s at %s", first, d->first.text,
-                  lad_label_place(&a->all[first].label).text, second, d->second.text,
-                  lad_label_place(&a->all[second].label).text);
+    lad_set_error(d->code, "rank %d %s at %s, but rank %d %s at %s%s", first, d->first.text,
+                  lad_label_place(&intent_of(a, first, 0)->label).text, second, d->second.text,
+                  lad_label_place(&intent_of(a, second, 0)->label).text,
+                  a->ways > 1 ? " (these ranks count through both groups)" : "");
     if (a->posts.rank != first) lad_mark_secondary();
     return d->code;
 }
@@ -103,28 +118,31 @@ static lad_err report(const lad_agreement *a, int first, int second, const diffe
 /// The lowest rank that was refused, or the number of ranks.
 static int first_refused(const lad_agreement *a) {
     int rank = 0;
-    while (rank < a->posts.size && !a->all[rank].refusal) rank++;
+    while (rank < a->posts.size && !intent_of(a, rank, 0)->refusal) rank++;
     return rank;
 }
 
-static lad_err judge(const lad_agreement *a) {
-    const int refused = first_refused(a);
-    if (a->all[a->posts.rank].refusal) return LAD_OK;
-    if (refused < a->posts.size) {
-        const lad_intent *intent = &a->all[refused];
-        lad_set_error(intent->refusal, "rank %d's %s at %s was refused: %s", refused, intent->call,
-                      lad_label_place(&intent->label).text, lad_strerror(intent->refusal));
-        lad_mark_secondary();
-        return intent->refusal;
-    }
+static lad_err judge_calls(const lad_agreement *a) {
+    difference d;
+    int first = 0;
+    while (first < a->posts.size - 1 && intent_of(a, first, 0)->root == LAD_OTHER_ROOT) first++;
+    for (int rank = 0; rank < a->posts.size; rank++)
+        if (differ_in_call(intent_of(a, first, 0), intent_of(a, rank, 0), &d)) return report(a, first, rank, &d);
+    const int root = intent_of(a, first, 0)->root;
+    if (root == LAD_OTHER_ROOT || intent_of(a, root, 0)->root == root) return LAD_OK;
+    return report(a, first, root,
+                  &(difference){LAD_ERR_MISMATCH, lad_phrase_of("has root %d", root), {"does not pass MPI_ROOT"}});
+}
+
+static lad_err judge_data(const lad_agreement *a, size_t way) {
     difference d;
     int typed = 0;
     uint64_t balance = 0;
-    while (typed < a->posts.size - 1 && !a->all[typed].label.item) typed++;
-    for (int rank = 1; rank < a->posts.size; rank++)
-        if (differ_in_call(a->all, &a->all[rank], &d)) return report(a, 0, rank, &d);
-    for (int rank = 0; rank < a->posts.size; balance += a->all[rank++].balance)
-        if (rank != typed && differ_in_data(&a->all[typed], &a->all[rank], &d)) return report(a, typed, rank, &d);
+    while (typed < a->posts.size - 1 && !intent_of(a, typed, way)->label.item) typed++;
+    for (int rank = 0; rank < a->posts.size; balance += intent_of(a, rank++, way)->balance) {
+        const lad_intent *x = intent_of(a, typed, way), *y = intent_of(a, rank, way);
+        if (x != y && !x->idle && !y->idle && differ_in_data(x, y, &d)) return report(a, typed, rank, &d);
+    }
     if (!balance) return LAD_OK;
     lad_set_error(LAD_ERR_SIZE,
                   "some rank expects a block of another size than its sender gives (rank 0 is at %s); a blocking call "
@@ -132,6 +150,21 @@ static lad_err judge(const lad_agreement *a) {
                   lad_label_place(&a->all->label).text);
     if (a->posts.rank) lad_mark_secondary();
     return LAD_ERR_SIZE;
+}
+
+static lad_err judge(const lad_agreement *a) {
+    const int refused = first_refused(a);
+    if (intent_of(a, a->posts.rank, 0)->refusal) return LAD_OK;
+    if (refused < a->posts.size) {
+        const lad_intent *intent = intent_of(a, refused, 0);
+        lad_set_error(intent->refusal, "rank %d's %s at %s was refused: %s", refused, intent->call,
+                      lad_label_place(&intent->label).text, lad_strerror(intent->refusal));
+        lad_mark_secondary();
+        return intent->refusal;
+    }
+    LAD_TRY(judge_calls(a));
+    for (size_t way = 0; way < a->ways; way++) LAD_TRY(judge_data(a, way));
+    return LAD_OK;
 }
 
 lad_err lad_agreement_result(const lad_agreement *agreement) {

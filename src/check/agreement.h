@@ -16,6 +16,9 @@ enum {
 
 #define LAD_NO_BLOCK UINT64_MAX
 
+/// The root of a rank that passes MPI_PROC_NULL.
+enum { LAD_OTHER_ROOT = -1 };
+
 typedef struct {
     char call[24], op[16];
     int32_t root;
@@ -24,6 +27,7 @@ typedef struct {
     uint64_t block;   ///< bytes for each rank, or LAD_NO_BLOCK where those may differ
     uint64_t shares;  ///< a hash of whatever else must be the same everywhere
     uint64_t balance; ///< hashes of the blocks to be sent, less those of the blocks expected: 0 over all ranks
+    bool sends, idle; ///< between groups: this rank's is the one that sends; it has no buffer in this direction
     lad_pattern_digest type;
     lad_label label;
 } lad_intent;
@@ -40,8 +44,12 @@ typedef struct {
     int tag; ///< for direct messages among a few ranks, on a private communicator; otherwise negative
 } lad_agreement_party;
 
+/// Local. Between the groups of an intercommunicator there are two intents, one for each direction.
+/// Free it even after a failure.
+lad_err lad_agreement_make(lad_agreement_party party, const lad_intent *mine, size_t n, lad_agreement **out);
+
 /// Starts the exchange. It does not block.
-lad_err lad_agreement_start(lad_agreement_party party, const lad_intent *mine, lad_agreement **out);
+lad_err lad_agreement_start(lad_agreement *agreement);
 
 /// Returns whether the exchange is over.
 bool lad_agreement_test(lad_agreement *agreement);

@@ -15,7 +15,8 @@ typedef struct lad_open_entry {
 void lad_open_list_add(lad_open_entry *entry);
 void lad_open_list_remove(lad_open_entry *entry);
 
-/// Refuses a buffer that one of the latest operations is still filling.
+/// Refuses a buffer that one of the latest 128 operations is still filling, where that is cheap to prove. Plans, and
+/// outputs with a block for each rank, are left out.
 lad_err lad_check_not_being_filled(const lad_data *data);
 
 /// Fails if anything is open.

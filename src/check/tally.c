@@ -65,7 +65,9 @@ static lad_err send_note(count c, int to) {
 static lad_err take_note(void) {
     count c;
     line *l;
-    LAD_TRY_MPI(MPI_Recv(&c, sizeof c, MPI_BYTE, MPI_ANY_SOURCE, tally.tag, tally.world, MPI_STATUS_IGNORE));
+    MPI_Status next; // MPICH can hang in a receive from any source
+    LAD_TRY_MPI(MPI_Probe(MPI_ANY_SOURCE, tally.tag, tally.world, &next));
+    LAD_TRY_MPI(MPI_Recv(&c, sizeof c, MPI_BYTE, next.MPI_SOURCE, tally.tag, tally.world, MPI_STATUS_IGNORE));
     tally.notes_taken++;
     LAD_TRY(line_of(&c.label, &l));
     l->count.unopened += c.unopened;
@@ -159,6 +161,11 @@ lad_err lad_tally_opened(const lad_label *label) {
     return err;
 }
 
+/// Stands for the lines of all records that were cut off.
+static const lad_label unknown_line = {.line = -1};
+
+lad_err lad_tally_lost(void) { return lad_tally_opened(&unknown_line); }
+
 /// Takes all the notes, after which rank 0 has the whole job's counts.
 static lad_err add_up(void) {
     lad_err err = LAD_OK;
@@ -178,6 +185,7 @@ lad_err lad_tally_end(bool compare) {
     if (!tally.notes_to) return LAD_OK;
     lad_on_plain_truncation = NULL;
     const lad_err err = add_up();
+    compare &= !lad_map_get(&tally.lines, key_of(&unknown_line));
     for (size_t i = 0; i < tally.lines.cap; i++) {
         line *l = line_at(i);
         if (l && l->count.unopened > 0 && compare && !err && !tally.rank) {

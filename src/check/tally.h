@@ -13,6 +13,9 @@ lad_err lad_tally_begin(MPI_Comm world, int tag);
 lad_err lad_tally_sent(const lad_label *label, const char *site, MPI_Comm comm, int rank, int peer);
 lad_err lad_tally_opened(const lad_label *label);
 
+/// A receive has truncated its message. The counts then prove nothing, and are not compared.
+lad_err lad_tally_lost(void);
+
 /// Collective. With `compare`, rank 0 warns of each line that has sent more than was opened.
 lad_err lad_tally_end(bool compare);
 

@@ -2,44 +2,44 @@
 #include "coll/regular.h"
 #include "coll/small.h"
 #include "coll/varying.h"
-#include "exec/run.h"
 
 #include <lading/collective.h>
 
 #define ASYNC_CALL \
     { LAD_CALL(comm), .async = o.async, .id = o.id }
 #define KNOWN .counts_known = o.counts_known, .large = o.large
-#define EXCHANGE(...)                                  \
-    &(lad_exchange_call) {                             \
-        ASYNC_CALL, in, out, 2, .how = { __VA_ARGS__ } \
+#define EXCHANGE(...)                                            \
+    &(lad_exchange_call) {                                       \
+        {ASYNC_CALL, o.plan, in, out}, 2, .how = { __VA_ARGS__ } \
     }
 
 static lad_err run_varying(const lad_exchange_call *c) {
     lad_exchange room;
-    return lad_run(&lad_varying_exchange, &c->call, &room.op);
+    return lad_run_or_add(&lad_varying_exchange, &c->base, &room.op);
 }
 
 /// Objects differ in size, whatever the call.
 __attribute__((noinline)) static lad_err run_regular(const lad_exchange_call *c) {
     lad_exchange room;
-    return lad_run(lad_moves_objects(c) ? &lad_varying_exchange : &lad_regular_exchange, &c->call, &room.op);
+    return lad_run_or_add(lad_moves_objects(c) ? &lad_varying_exchange : &lad_regular_exchange, &c->base, &room.op);
 }
 
 lad_err lad_bcast(MPI_Comm comm, const lad_buf *b, const lad_bcast_opts *opts) {
     LAD_OPTIONS(lad_bcast_opts, o, opts);
-    if (!o_error && !o.async) LAD_TRY_SMALL(lad_exchange_small(LAD_BCAST, comm, b, b, o.root), comm, o.site, __func__);
-    return run_regular(&(lad_exchange_call){ASYNC_CALL, b, b, 1, .how = {LAD_BCAST, .root = o.root}});
+    if (!o_error && !o.async && !o.plan)
+        LAD_TRY_SMALL(lad_exchange_small(LAD_BCAST, comm, b, b, o.root), comm, o.site, __func__);
+    return run_regular(&(lad_exchange_call){{ASYNC_CALL, o.plan, b, b}, 1, .how = {LAD_BCAST, .root = o.root}});
 }
 
 lad_err lad_bcastv(MPI_Comm comm, const lad_buf *b, const lad_bcastv_opts *opts) {
     LAD_OPTIONS(lad_bcastv_opts, o, opts);
-    return run_varying(
-        &(lad_exchange_call){{LAD_CALL(comm)}, b, b, 1, .how = {LAD_BCAST, .root = o.root, .resize = o.resize}});
+    return run_varying(&(lad_exchange_call){
+        {{LAD_CALL(comm)}, o.plan, b, b}, 1, .how = {LAD_BCAST, .root = o.root, .resize = o.resize}});
 }
 
 lad_err lad_gather(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_gather_opts *opts) {
     LAD_OPTIONS(lad_gather_opts, o, opts);
-    if (!o_error && !o.async && !o.resize)
+    if (!o_error && !o.async && !o.plan && !o.resize)
         LAD_TRY_SMALL(lad_exchange_small(LAD_GATHER, comm, in, out, o.root), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_GATHER, .root = o.root, .resize = o.resize));
 }
@@ -51,7 +51,7 @@ lad_err lad_gatherv(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const 
 
 lad_err lad_allgather(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_allgather_opts *opts) {
     LAD_OPTIONS(lad_allgather_opts, o, opts);
-    if (!o_error && !o.async && !o.resize)
+    if (!o_error && !o.async && !o.plan && !o.resize)
         LAD_TRY_SMALL(lad_exchange_small(LAD_ALLGATHER, comm, in, out, 0), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_ALLGATHER, .resize = o.resize));
 }
@@ -63,7 +63,7 @@ lad_err lad_allgatherv(MPI_Comm comm, const lad_buf *in, const lad_buf *out, con
 
 lad_err lad_scatter(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_bcast_opts *opts) {
     LAD_OPTIONS(lad_bcast_opts, o, opts);
-    if (!o_error && !o.async)
+    if (!o_error && !o.async && !o.plan)
         LAD_TRY_SMALL(lad_exchange_small(LAD_SCATTER, comm, in, out, o.root), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_SCATTER, .root = o.root));
 }
@@ -75,7 +75,7 @@ lad_err lad_scatterv(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const
 
 lad_err lad_alltoall(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_allgather_opts *opts) {
     LAD_OPTIONS(lad_allgather_opts, o, opts);
-    if (!o_error && !o.async && !o.resize)
+    if (!o_error && !o.async && !o.plan && !o.resize)
         LAD_TRY_SMALL(lad_exchange_small(LAD_ALLTOALL, comm, in, out, 0), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_ALLTOALL, .resize = o.resize));
 }

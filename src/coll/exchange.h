@@ -5,6 +5,7 @@
 
 #include "bridge/exchange.h"
 #include "exec/operand.h"
+#include "plan/collectives.h"
 
 typedef struct {
     lad_pattern pattern;
@@ -18,8 +19,7 @@ typedef struct {
 #define LAD_RETURNED_BLOCKS .recv_counts = (lad_any_vec *)o.recv_counts, .recv_displs = (lad_any_vec *)o.recv_displs
 
 typedef struct {
-    lad_call call;
-    const lad_buf *in, *out;
+    lad_collective_call base;
     int out_arg; ///< the position of `out` in the call; `in` follows the communicator
     lad_exchange_options how;
     const lad_buf *ranks; ///< of lad_shuffle
@@ -38,9 +38,13 @@ typedef struct {
     lad_operation op;
     lad_exchange_options how;
     lad_role role;
-    bool to_post;    ///< `mpi` is prepared; otherwise the blocks came with their sizes
-    bool is_regular; ///< among all ranks, in blocks of `block` bytes
-    size_t block;
+    bool to_post;                     ///< `mpi` is prepared; otherwise the blocks came with their sizes
+    bool is_regular;                  ///< among all ranks, in blocks of `block` bytes
+    bool given;                       ///< a v call's output has lad_parts
+    bool in_is_marked, out_is_marked; ///< with lad_device, though it may be empty
+    unsigned stage_flags;
+    size_t block, block_out;             ///< they differ only between groups
+    struct lad_plain_sizes *plain_sizes; ///< see sizes.h
     lad_mpi_exchange mpi;
     lad_operand in, out;
 } lad_exchange;
@@ -61,14 +65,16 @@ lad_err lad_open_exchange(lad_exchange *x, const lad_exchange_call *c, bool vary
 /// Prepares MPI's call for operands that have their blocks, and are staged.
 lad_err lad_prepare_blocks(lad_exchange *x, bool large);
 
+/// Fills in .recv_counts and .recv_displs.
+void lad_return_blocks(const lad_exchange *x);
+
 lad_err lad_start_exchange(lad_operation *op);
 lad_err lad_finish_exchange(lad_operation *op);
 void lad_declare_exchange(const lad_operation *op, lad_intent *intent);
 
-#define LAD_EXCHANGE_KIND(prepare)                                                                             \
-    {                                                                                                          \
-        sizeof(lad_exchange), prepare, lad_start_exchange, .finish = lad_finish_exchange,                      \
-                                                           .declare = lad_declare_exchange, .collective = true \
-    }
+/// The start of a lad_kind.
+#define LAD_EXCHANGE_STEPS(prepare)                                                                                    \
+    sizeof(lad_exchange), prepare, lad_start_exchange, .finish = lad_finish_exchange, .declare = lad_declare_exchange, \
+                                                       .collective = true
 
 #endif

@@ -12,17 +12,16 @@ __attribute__((noinline)) static lad_err reduce_generally(const char *name, MPI_
                             &(lad_allreduce_opts){.size = sizeof(lad_allreduce_opts), .site = site});
 }
 
-__attribute__((always_inline)) static inline lad_err reduce_flat(MPI_Comm comm, const void *in, void *out, size_t count,
-                                                                 const lad_type *type, const lad_op *op) {
+LAD_ALWAYS_INLINE lad_err reduce_flat(MPI_Comm comm, const void *in, void *out, size_t count, const lad_type *type,
+                                      const lad_op *op) {
     const lad_context *context = lad_short_context(comm, 0);
     return context && in && out ? lad_reduce_small(LAD_ALLREDUCE, context, in, out, count, type, op, 0) : LAD_DECLINED;
 }
 
 lad_err lad_allreduce_flat_(MPI_Comm comm, const void *in, void *out, size_t count, const lad_type *type,
                             const lad_op *op, const char *site) {
-    const lad_err err = reduce_flat(comm, in, out, count, type, op);
-    if (err == LAD_DECLINED) return reduce_generally("lad_allreduce", comm, in, out, count, type, op, site);
-    return err ? lad_raise(err, comm, site, "lad_allreduce") : LAD_OK;
+    LAD_TRY_SMALL(reduce_flat(comm, in, out, count, type, op), comm, site, "lad_allreduce");
+    return reduce_generally("lad_allreduce", comm, in, out, count, type, op, site);
 }
 
 static const char *name_of(const lad_op *op) {
@@ -35,7 +34,7 @@ static const char *name_of(const lad_op *op) {
 }
 
 void *lad_fold(MPI_Comm comm, const void *in, void *out, const lad_type *type, const lad_op *op, const char *site) {
-    lad_err err = reduce_flat(comm, in, out, 1, type, op);
+    lad_err err = LAD_PROFILED_COLLECTIVE(reduce_flat(comm, in, out, 1, type, op), comm, site, name_of(op));
     if (!err) return out;
     if (!type->basic) memcpy(out, in, type->size); // for the fields that are skipped
     err = err == LAD_DECLINED ? reduce_generally(name_of(op), comm, in, out, 1, type, op, site)

@@ -1,15 +1,15 @@
 #include "coll/reduce.h"
 
+#include "bridge/persistent.h"
 #include "coll/small.h"
 #include "exec/checks.h"
 #include "exec/operand.h"
-#include "exec/run.h"
+#include "plan/collectives.h"
 #include "view/overlap.h"
 
 typedef struct {
-    lad_call call;
+    lad_collective_call base;
     lad_reduce_kind kind;
-    const lad_buf *in, *out;
     const lad_op *op;
     int root;
     lad_resize_policy resize;
@@ -20,31 +20,49 @@ typedef struct {
     const lad_op *applies;
     bool in_place;      ///< the input is the output
     bool says_in_place; ///< in a way that the other ranks must match
+    bool persists;
     unsigned stage_flags;
+    size_t size, unit_size;
     lad_mpi_reduction mpi;
     lad_operand in, out;
 } reduction;
 
+/// In a lad_reduce between groups, the root has only an output, and the rest of its group nothing.
+static lad_err open_root(reduction *r, const reduce_call *c) {
+    r->in_place = r->says_in_place = false;
+    if (c->root == MPI_PROC_NULL) return LAD_OK;
+    LAD_TRY(lad_open_output(&r->op, &r->out, c->base.out, 2, 0, c->resize));
+    LAD_REQUIRE(!r->out.data.vec, LAD_ERR_BUFFER,
+                "%s is a vector, and only the other group knows its new length: resize it, and pass a lad_span",
+                LAD_NAME(&r->out.data));
+    return LAD_OK;
+}
+
 static lad_err open_buffers(reduction *r, const reduce_call *c) {
     lad_operation *op = &r->op;
-    const bool receives = c->kind != LAD_REDUCE || op->posts.rank == c->root, named = lad_is_in_place(c->in);
+    if (c->root < 0) return open_root(r, c);
+    const bool receives = c->kind != LAD_REDUCE || (op->posts.rank == c->root && !op->posts.inter),
+               named = lad_is_in_place(c->base.in);
     const unsigned parts = c->kind == LAD_REDUCE_SCATTER ? LAD_WITH_PARTS : 0;
+    LAD_REQUIRE(!named || !op->posts.inter, LAD_ERR_BUFFER, LAD_NO_IN_PLACE_BETWEEN_GROUPS);
     LAD_REQUIRE(receives || !named, LAD_ERR_BUFFER,
                 "LAD_IN_PLACE is only for the root; to write one line for all ranks, pass the same buffer twice");
-    LAD_TRY(lad_open_input(op, &r->in, named ? c->out : c->in, named ? 2 : 1, parts));
+    LAD_TRY(lad_open_input(op, &r->in, named ? c->base.out : c->base.in, named ? 2 : 1, parts));
     r->in_place = r->says_in_place = false;
     if (!receives) return LAD_OK;
-    LAD_TRY(lad_open_output(op, &r->out, c->out, 2, named ? parts : 0, c->resize));
+    LAD_TRY(lad_open_output(op, &r->out, c->base.out, 2, named ? parts : 0, c->resize));
     const lad_data *in = &r->in.data, *out = &r->out.data;
     r->in_place = lad_same_place(in, out);
-    r->says_in_place = c->kind != LAD_REDUCE && (named || (r->in_place && in->size));
+    if (r->in_place && op->planned) r->out.data.vec = NULL;
+    if (!r->in_place && op->posts.inter) LAD_TRY(lad_check_types(in, out));
+    r->says_in_place = c->kind != LAD_REDUCE && !op->posts.inter && (named || (r->in_place && in->size));
     return r->in_place ? lad_check_types(in, out) : lad_separate_operands(op);
 }
 
 static lad_err find_shares(reduction *r, const lad_buf *b) {
     lad_operand *in = &r->in;
     const lad_node *unit = r->mpi.how.unit;
-    const size_t n = (size_t)r->op.posts.size;
+    const size_t n = (size_t)r->op.context->local_size;
     LAD_TRY(lad_blocks_make(&in->blocks, n, &r->op.arena));
     LAD_REQUIRE(lad_has_parts(b) || in->data.count % n == 0, LAD_ERR_SIZE,
                 "%s holds %s, which do not divide among %zu ranks: give the shares with lad_parts", LAD_NAME(&in->data),
@@ -81,6 +99,7 @@ static lad_err stage_shares(reduction *r, const lad_buf *b) {
     LAD_TRY(stage_input(r, r->in_place || !lined_up));
     r->mpi.size = shares->total;
     r->mpi.shares = shares->size;
+    r->mpi.nshares = shares->n;
     r->out.arrived = shares->size[r->op.posts.rank]; // in place, the share goes to the start of the whole
     if (!r->in_place || r->out.data.vec) LAD_TRY(lad_size_output(&r->out, r->out.arrived, 1, NULL));
     return stage_output(r);
@@ -104,7 +123,8 @@ static bool has_no_result(const reduction *r) { return r->mpi.kind == LAD_EXSCAN
 
 static lad_err stage_whole(reduction *r) {
     const lad_op_code code = (lad_op_code)r->applies->code;
-    LAD_TRY(stage_input(r, r->in_place));
+    r->mpi.in = NULL;
+    if (r->op.in) LAD_TRY(stage_input(r, r->in_place));
     if (r->op.out) LAD_TRY(lad_size_output(&r->out, r->mpi.size, 1, NULL));
     if (has_no_result(r) && (code == LAD_OP_USER || code == LAD_OP_REPLACE)) r->op.out = NULL; // they have no identity
     LAD_TRY(stage_output(r));
@@ -116,31 +136,46 @@ static lad_err stage_whole(reduction *r) {
 static bool mpi_reduces_on_device(const reduction *r) {
     const lad_reduce_kind kind = r->mpi.kind;
     return (kind == LAD_REDUCE || kind == LAD_ALLREDUCE || kind == LAD_SCAN) && !r->op.posts.background &&
-           !r->mpi.how.keys && r->mpi.how.op == lad_mpi_ops[r->applies->code];
+           !r->op.posts.inter && !r->mpi.how.keys && r->mpi.how.op == lad_mpi_ops[r->applies->code];
 }
 
 static lad_err prepare(lad_operation *op, const lad_call *call) {
     reduction *r = (reduction *)op;
     const reduce_call *c = (const reduce_call *)call;
-    LAD_TRY(lad_check_collective(op, c->root, c->resize));
+    LAD_TRY(lad_check_root(op, c->root, c->resize));
+    LAD_REQUIRE(!op->planned || !c->resize, LAD_ERR_ARG, LAD_NO_RESIZE_IN_PLANS);
+    LAD_REQUIRE(!op->posts.inter || (c->kind != LAD_SCAN && c->kind != LAD_EXSCAN), LAD_ERR_COMM,
+                "MPI does not define %s on an intercommunicator", op->name);
     LAD_TRY(open_buffers(r, c));
-    LAD_TRY(lad_reduction_for(&op->arena, c->op, &r->in.data, op->posts.size, &r->mpi.how));
+    const lad_data *data = op->in ? &r->in.data : op->out ? &r->out.data : NULL;
+    if (data)
+        LAD_TRY(lad_reduction_for(&op->arena, c->op, data, lad_size_of_all_groups(op->context), &r->mpi.how));
+    else
+        r->mpi.how = (lad_reduction){.unit = &lad_leaves[LAD_BYTE]};
+    LAD_REQUIRE(c->op, LAD_ERR_OP, "the operation is NULL");
+    r->unit_size = r->mpi.how.unit->size;
     r->applies = c->op;
     r->mpi.kind = c->kind;
     r->mpi.root = c->root;
-    r->mpi.size = r->in.data.size;
+    r->mpi.size = data ? data->size : 0;
     r->stage_flags = mpi_reduces_on_device(r) ? 0U : LAD_HOST_ONLY;
+    r->persists = op->planned && c->kind != LAD_REDUCE_SCATTER && lad_should_persist(&op->posts, r->mpi.size);
+    if (r->persists) r->stage_flags |= LAD_FORCE_COPY;
     if (c->kind == LAD_REDUCE_SCATTER)
-        LAD_TRY(stage_shares(r, lad_is_in_place(c->in) ? c->out : c->in));
+        LAD_TRY(stage_shares(r, lad_is_in_place(c->base.in) ? c->base.out : c->base.in));
     else
-        LAD_TRY(r->in_place && c->kind == LAD_ALLREDUCE ? stage_in_place(r) : stage_whole(r));
+        LAD_TRY(r->in_place && c->kind == LAD_ALLREDUCE && !op->posts.inter ? stage_in_place(r) : stage_whole(r));
+    r->size = r->mpi.size;
     return lad_prepare_reduction(&op->posts, &r->mpi);
 }
 
 static lad_err start(lad_operation *op) {
     reduction *r = (reduction *)op;
     const lad_node *unit = r->mpi.how.unit;
-    LAD_TRY(lad_hand_over(op));
+    lad_shift moved;
+    LAD_TRY(lad_hand_over(op, &moved));
+    if (r->mpi.in != MPI_IN_PLACE) r->mpi.in = lad_address(r->mpi.in, moved.in);
+    if (!has_no_result(r)) r->mpi.out = lad_address(r->mpi.out, moved.out);
     LAD_TRY(lad_agree(op));
     if (has_no_result(r) && op->out)
         lad_fill_identity((lad_op_code)r->applies->code, unit, r->mpi.size / unit->size, r->out.payload.bytes);
@@ -156,28 +191,36 @@ static lad_err finish(lad_operation *op) {
 
 static void declare(const lad_operation *op, lad_intent *intent) {
     const reduction *r = (const reduction *)op;
-    const lad_blocks *shares = &r->in.blocks;
-    const uint64_t unit = r->mpi.how.unit->size;
+    const size_t nshares = r->mpi.kind == LAD_REDUCE_SCATTER && !op->posts.inter ? r->mpi.nshares : 0;
+    const uint64_t unit = r->unit_size;
     if (r->mpi.kind == LAD_ALLREDUCE)
         lad_copy_text(intent->call, sizeof intent->call, "lad_allreduce"); // lad_sum is one
     if (r->applies->name) lad_copy_text(intent->op, sizeof intent->op, r->applies->name);
-    intent->root = r->mpi.root;
+    intent->root = r->mpi.kind == LAD_REDUCE ? lad_declared_root(op, r->mpi.root) : 0;
     if (r->says_in_place) intent->options |= LAD_IS_IN_PLACE;
-    for (size_t i = 0; i < shares->n; i++) intent->shares += lad_hash_block(unit << 32 | i, shares->size[i]);
-    if (shares->n) return;
-    intent->block = r->mpi.size;
-    intent->shares = r->mpi.size ? unit : 0;
+    for (size_t i = 0; i < nshares; i++) intent->shares += lad_hash_block(unit << 32 | i, r->mpi.shares[i]);
+    if (nshares) return;
+    intent->block = r->size;
+    intent->shares = r->size ? unit : 0;
+}
+
+static lad_err persist(lad_operation *op) {
+    reduction *r = (reduction *)op;
+    if (!r->persists) return LAD_OK;
+    LAD_TRY(lad_share_error(op->context->merged_comm, lad_renew_persistent(&op->posts, &r->mpi.persistent)));
+    return lad_persist_reduction(&op->posts, &r->mpi);
 }
 
 __attribute__((noinline)) static lad_err run(const reduce_call *c) {
-    static const lad_kind reducing = {sizeof(reduction),  prepare,           start, .finish = finish,
-                                      .declare = declare, .collective = true};
+    static const lad_kind reducing = {
+        sizeof(reduction),  prepare,           start, .finish = finish, .persist = persist,
+        .declare = declare, .collective = true};
     reduction room;
-    return lad_run(&reducing, &c->call, &room.op);
+    return lad_run_or_add(&reducing, &c->base, &room.op);
 }
 
-__attribute__((always_inline)) static inline lad_err try_small(lad_reduce_kind kind, MPI_Comm comm, const lad_buf *in,
-                                                               const lad_buf *out, const lad_op *op, int root) {
+LAD_ALWAYS_INLINE lad_err try_small(lad_reduce_kind kind, MPI_Comm comm, const lad_buf *in, const lad_buf *out,
+                                    const lad_op *op, int root) {
     const lad_context *context = lad_short_context(comm, root);
     if (!context || !in || !out || !lad_is_flat(in, false)) return LAD_DECLINED;
     const bool receives = kind != LAD_REDUCE || context->rank == root;
@@ -188,19 +231,19 @@ __attribute__((always_inline)) static inline lad_err try_small(lad_reduce_kind k
 lad_err lad_reduce(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_op *op,
                    const lad_reduce_opts *opts) {
     LAD_OPTIONS(lad_reduce_opts, o, opts);
-    if (!o_error && !o.async && !o.resize)
+    if (!o_error && !o.async && !o.plan && !o.resize)
         LAD_TRY_SMALL(try_small(LAD_REDUCE, comm, in, out, op, o.root), comm, o.site, __func__);
-    return run(
-        &(reduce_call){{LAD_CALL(comm), .async = o.async, .id = o.id}, LAD_REDUCE, in, out, op, o.root, o.resize});
+    return run(&(reduce_call){
+        {{LAD_CALL(comm), .async = o.async, .id = o.id}, o.plan, in, out}, LAD_REDUCE, op, o.root, o.resize});
 }
 
 lad_err lad_run_rootless(const char *name, lad_reduce_kind kind, MPI_Comm comm, const lad_buf *in, const lad_buf *out,
                          const lad_op *op, const lad_allreduce_opts *opts) {
     LAD_OPTIONS(lad_allreduce_opts, o, opts);
-    if (!o_error && !o.async && !o.resize && (kind == LAD_ALLREDUCE || kind == LAD_SCAN))
+    if (!o_error && !o.async && !o.plan && !o.resize && (kind == LAD_ALLREDUCE || kind == LAD_SCAN))
         LAD_TRY_SMALL(try_small(kind, comm, in, out, op, 0), comm, o.site, name);
-    return run(
-        &(reduce_call){{name, o.site, comm, o_error, .id = o.id, .async = o.async}, kind, in, out, op, 0, o.resize});
+    return run(&(reduce_call){
+        {{name, o.site, comm, o_error, .id = o.id, .async = o.async}, o.plan, in, out}, kind, op, 0, o.resize});
 }
 
 lad_err lad_allreduce(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_op *op,

@@ -1,5 +1,6 @@
 #include "coll/regular.h"
 
+#include "bridge/persistent.h"
 #include "view/fit.h"
 
 static lad_err equal_share(const lad_data *data, size_t n, const char *peers, size_t *block) {
@@ -39,8 +40,8 @@ static lad_err among_neighbors(lad_exchange *x, size_t block) {
         LAD_TRY(lad_fit_vector(&x->out.data, x->out.arrived, x->how.resize, true));
     LAD_TRY(equal_blocks(&x->in.blocks, role->split_in ? role->peers.targets : 1, block, NULL, &op->arena));
     LAD_TRY(equal_blocks(&x->out.blocks, role->peers.sources, block, role->peers.cartesian, &op->arena));
-    LAD_TRY(lad_stage_input(op, 0));
-    LAD_TRY(lad_stage_output(op, 0));
+    LAD_TRY(lad_stage_input(op, x->stage_flags));
+    LAD_TRY(lad_stage_output(op, x->stage_flags));
     return lad_prepare_blocks(x, false);
 }
 
@@ -60,16 +61,40 @@ static lad_err among_all(lad_exchange *x, size_t block) {
     const lad_role *role = &x->role;
     lad_operation *op = &x->op;
     const bool from_output = role->in_place && role->split_out;
-    LAD_TRY(lad_stage_output(op, 0));
+    if (op->planned && lad_should_persist(&op->posts, block)) x->stage_flags |= LAD_FORCE_COPY;
+    LAD_TRY(lad_stage_output(op, x->stage_flags));
     if (from_output)
         stage_in_place(x, block);
     else
-        LAD_TRY(lad_stage_input(op, 0));
+        LAD_TRY(lad_stage_input(op, x->stage_flags));
     x->to_post = x->is_regular = true;
     x->block = block;
     void *in = from_output ? MPI_IN_PLACE : role->sends ? x->in.payload.bytes : NULL;
     void *out = role->receives ? x->out.payload.bytes : role->in_place ? MPI_IN_PLACE : &x->out;
     return lad_prepare_regular(&op->posts, &x->mpi, in, out, block, (role->sends ? &x->in : &x->out)->data.basic);
+}
+
+/// The two directions need not have the same size, so each buffer gives its own.
+static lad_err between_groups(lad_exchange *x) {
+    const lad_role *role = &x->role;
+    lad_operation *op = &x->op;
+    const lad_data *out = &x->out.data;
+    const size_t ranks = role->peers.sources;
+    x->block = x->block_out = 0;
+    if (role->sends) LAD_TRY(equal_share(&x->in.data, role->split_in ? ranks : 1, "ranks", &x->block));
+    if (role->receives) {
+        LAD_REQUIRE(!out->vec, LAD_ERR_BUFFER,
+                    "%s is a vector, and only the other group knows its new length: call %sv", LAD_NAME(out), op->name);
+        LAD_TRY(equal_share(out, role->split_out ? ranks : 1, "ranks", &x->block_out));
+        x->out.arrived = out->size;
+    }
+    LAD_TRY(lad_stage_input(op, x->stage_flags));
+    LAD_TRY(lad_stage_output(op, x->stage_flags));
+    lad_wire_blocks from = lad_wire_of(op->in, NULL), to = lad_wire_of(op->out, NULL);
+    from.n = role->sends, from.size = &x->block;
+    to.n = role->receives, to.size = &x->block_out;
+    x->to_post = x->is_regular = true;
+    return lad_prepare_between(&op->posts, &x->mpi, &from, &to);
 }
 
 static lad_err prepare(lad_operation *op, const lad_call *call) {
@@ -79,6 +104,7 @@ static lad_err prepare(lad_operation *op, const lad_call *call) {
     const lad_operand *whole = x->how.pattern == LAD_BCAST && role->sends ? op->in : role->split_out ? NULL : op->out;
     LAD_REQUIRE(!whole || !whole->data.vec, LAD_ERR_BUFFER,
                 "%s is a vector, whose new length this call cannot know: call %sv", LAD_NAME(&whole->data), op->name);
+    if (op->posts.inter) return between_groups(x);
     const char *peers = role->among_neighbors ? "neighbours" : "ranks";
     size_t block = 0;
     LAD_TRY(block_size(x, peers, &block));
@@ -88,4 +114,11 @@ static lad_err prepare(lad_operation *op, const lad_call *call) {
     return role->among_neighbors ? among_neighbors(x, block) : among_all(x, block);
 }
 
-const lad_kind lad_regular_exchange = LAD_EXCHANGE_KIND(prepare);
+static lad_err persist(lad_operation *op) {
+    lad_exchange *x = (lad_exchange *)op;
+    if (!x->is_regular || !lad_should_persist(&op->posts, x->block)) return LAD_OK;
+    LAD_TRY(lad_share_error(op->context->merged_comm, lad_renew_persistent(&op->posts, &x->mpi.persistent)));
+    return lad_persist_exchange(&op->posts, &x->mpi);
+}
+
+const lad_kind lad_regular_exchange = {LAD_EXCHANGE_STEPS(prepare), .persist = persist};

@@ -1,7 +1,8 @@
 /* lad_shuffle: a counting sort of the rows by destination, which turns the call into an all-to-all. */
 #include "base/map.h"
 #include "coll/varying.h"
-#include "exec/run.h"
+#include "exec/objects.h"
+#include "object/object.h"
 
 #include <lading/collective.h>
 
@@ -82,8 +83,8 @@ static lad_err keep_partners(lad_operation *op, routing *r) {
     return err;
 }
 
-/// Packs the rows into the input's payload, bucket by bucket.
-static lad_err sort_rows(lad_operation *op, const routing *r) {
+/// Packs the rows, bucket by bucket.
+static lad_err sort_rows(lad_operation *op, const routing *r, char **out) {
     lad_operand *in = op->in;
     const size_t row_size = r->rows ? in->data.size / r->rows : 0;
     LAD_TRY(lad_blocks_make(&in->blocks, r->nbuckets, &op->arena));
@@ -92,11 +93,25 @@ static lad_err sort_rows(lad_operation *op, const routing *r) {
         if (r->bucket[i] != MPI_PROC_NULL) sizes[r->bucket[i]] += row_size;
     LAD_TRY(lad_blocks_line_up(&in->blocks));
 
-    char *sorted = lad_arena_alloc(&op->arena, in->blocks.total, 1);
+    char *sorted = *out = lad_arena_alloc(&op->arena, in->blocks.total, 1);
     LAD_GOT(sorted);
-    in->wire_offset = in->blocks.offset;
-    lad_stage_packed(in, sorted, false);
     return lad_pack_by_bucket(&in->data, r->rows, r->bucket, in->blocks.offset, r->nbuckets, sorted, &op->arena);
+}
+
+static lad_err open_objects(lad_exchange *x, const lad_collective_call *c) {
+    LAD_REQUIRE(lad_is_object(c->in) && lad_is_object(c->out), LAD_ERR_BUFFER,
+                "the input and the output must both be objects, or neither");
+    LAD_REQUIRE(c->in->data != c->out->data, LAD_ERR_OVERLAP,
+                "the output would lose what the items point to: shuffle into another vector, and lad_drop the first");
+    x->in.objects = x->out.objects = LAD_ANY_NUMBER;
+    LAD_TRY(lad_open_output(&x->op, &x->out, c->out, 3, LAD_OR_OBJECTS, x->how.resize));
+    return lad_open_input(&x->op, &x->in, c->in, 1, LAD_OR_OBJECTS);
+}
+
+static lad_err open_rows(lad_exchange *x, const lad_collective_call *c) {
+    LAD_TRY(lad_open_input(&x->op, &x->in, c->in, 1, 0));
+    LAD_TRY(lad_open_output(&x->op, &x->out, c->out, 3, LAD_WITH_PARTS, x->how.resize));
+    return x->op.posts.inter ? LAD_OK : lad_check_types(&x->in.data, &x->out.data);
 }
 
 static lad_err prepare(lad_operation *op, const lad_call *call) {
@@ -104,27 +119,30 @@ static lad_err prepare(lad_operation *op, const lad_call *call) {
     const lad_exchange_call *c = (const lad_exchange_call *)call;
     const lad_data *items = &x->in.data;
     LAD_TRY(lad_find_role(x, c));
-    LAD_TRY(lad_open_input(op, &x->in, c->in, 1, 0));
-    LAD_TRY(lad_open_output(op, &x->out, c->out, c->out_arg, LAD_WITH_PARTS, c->how.resize));
-    LAD_TRY(lad_check_types(items, &x->out.data));
+    const bool objects = lad_is_object(c->base.in) || lad_is_object(c->base.out);
+    LAD_TRY((objects ? open_objects : open_rows)(x, &c->base));
 
-    routing r = {.rows = items->ndim ? items->dim[0].n : items->count, .nbuckets = (size_t)op->posts.size};
+    routing r = {.rows = objects       ? x->in.blocks.n
+                         : items->ndim ? items->dim[0].n
+                                       : items->count,
+                 .nbuckets = (size_t)op->posts.size};
     LAD_TRY(read_ranks(op, c->ranks, &r));
     if (c->how.sparse) LAD_TRY(keep_partners(op, &r));
-    LAD_TRY(sort_rows(op, &r));
-    return lad_prepare_from_blocks(x, c->out, r.partners);
+    char *sorted;
+    LAD_TRY(objects ? lad_frame_objects(op, r.bucket, r.nbuckets, &sorted) : sort_rows(op, &r, &sorted));
+    x->in.wire_offset = x->in.blocks.offset;
+    lad_stage_packed(&x->in, sorted, false);
+    return lad_prepare_from_blocks(x, c->base.out, r.partners);
 }
 
 lad_err lad_shuffle(MPI_Comm comm, const lad_buf *items, const lad_buf *ranks, const lad_buf *out,
                     const lad_shuffle_opts *opts) {
-    static const lad_kind shuffling = LAD_EXCHANGE_KIND(prepare);
+    static const lad_kind shuffling = {LAD_EXCHANGE_STEPS(prepare)};
     LAD_OPTIONS(lad_shuffle_opts, o, opts);
-    const lad_exchange_call c = {{LAD_CALL(comm)},
-                                 items,
-                                 out,
+    const lad_exchange_call c = {{{LAD_CALL(comm)}, NULL, items, out},
                                  3,
                                  {LAD_ALLTOALL, .resize = o.resize, .sparse = o.sparse, LAD_RETURNED_BLOCKS},
                                  ranks};
     lad_exchange room;
-    return lad_run(&shuffling, &c.call, &room.op);
+    return lad_run(&shuffling, &c.base.call, &room.op);
 }

@@ -1,5 +1,7 @@
 #include "coll/sizes.h"
 
+#include "bridge/reduce.h"
+
 #include <string.h>
 
 /* A slot is a size, and then room for a short block. The size's top bits carry the sender's flags to all ranks. */
@@ -71,26 +73,65 @@ static lad_err among_all(lad_exchange *x, size_t n, lad_sizes *sizes) {
     return LAD_OK;
 }
 
-/// Neighbours cannot reach one decision, and need none.
-static lad_err among_neighbors(lad_exchange *x, size_t *sent) {
+/// Among neighbours, between groups and in a plan, the sizes travel alone: one to each target, and one from each
+/// source.
+typedef struct lad_plain_sizes {
+    lad_mpi_exchange mpi;
+    size_t *sent;
+} plain_sizes;
+
+static lad_err prepare_among_neighbors(lad_exchange *x, plain_sizes *p, size_t *own) {
     const lad_neighbors *peers = &x->role.peers;
     const size_t n = lad_max_size(lad_max_size(peers->sources, peers->targets), 1);
-    memset(sent, 0, peers->sources * sizeof *sent); // nothing comes from beyond an edge
     lad_blocks words;
     LAD_TRY(lad_blocks_make(&words, n, &x->op.arena));
     for (size_t i = 0; i < n; i++) words.size[i] = sizeof(size_t);
     LAD_TRY(lad_blocks_line_up(&words));
-    const lad_wire_blocks in = {(char *)x->in.blocks.size, x->in.blocks.n, words.size, words.offset, LAD_BYTE, 0};
-    const lad_wire_blocks out = {(char *)sent, peers->sources, words.size, words.offset, LAD_BYTE, 0};
-    lad_neighbor_exchange exchange;
-    LAD_TRY(lad_prepare_neighbors(&x->op.posts, &exchange, peers, &in, &out));
-    return lad_post_neighbors(&x->op.posts, &exchange, NULL);
+    const lad_wire_blocks in = {(char *)own, peers->targets, words.size, words.offset, LAD_BYTE, 0};
+    const lad_wire_blocks out = {(char *)p->sent, peers->sources, words.size, words.offset, LAD_BYTE, 0};
+    return lad_prepare_among_neighbors(&x->op.posts, &p->mpi, peers, &in, &out);
+}
+
+lad_err lad_prepare_sizes(lad_exchange *x) {
+    lad_operation *op = &x->op;
+    const lad_neighbors *peers = &x->role.peers;
+    x->plain_sizes = NULL;
+    if (!x->role.among_neighbors && !op->posts.inter && !op->planned) return LAD_OK;
+    plain_sizes *p = x->plain_sizes = lad_arena_alloc(&op->arena, 1, sizeof *p);
+    size_t *own = lad_arena_zeroed(&op->arena, peers->targets + peers->sources, sizeof *own);
+    LAD_GOT(p && own);
+    p->sent = own + peers->targets; // nothing comes from beyond an edge
+    for (size_t i = 0; op->in && i < peers->targets; i++) own[i] = op->in->blocks.size[x->role.split_in ? i : 0];
+    if (x->role.among_neighbors) return prepare_among_neighbors(x, p, own);
+    p->mpi.pattern = LAD_ALLTOALL;
+    return lad_prepare_regular(&op->posts, &p->mpi, own, p->sent, sizeof *own, LAD_BYTE);
+}
+
+/// Neighbours cannot reach one decision on the large method, and need none.
+static lad_err alone(lad_exchange *x, lad_sizes *sizes) {
+    lad_operation *op = &x->op;
+    plain_sizes *p = x->plain_sizes;
+    LAD_TRY(lad_post_exchange(&op->posts, &p->mpi));
+    lad_complete_posts(&op->posts, true);
+    LAD_TRY(lad_posts_result(&op->posts));
+    lad_posts_restart(&op->posts);
+    sizes->sent = x->role.split_out || !x->role.receives ? p->sent : p->sent + x->how.root;
+    if (x->role.among_neighbors) return LAD_OK;
+    size_t total = 0;
+    for (size_t i = 0; i < x->role.peers.sources; i++) total += p->sent[i];
+    int64_t large = lad_max_size(total, op->in ? op->in->blocks.total : 0) > lad_library.count_limit, any;
+    LAD_TRY(lad_make_private(op->context));
+    LAD_TRY(
+        lad_reduce_words(&(lad_posts){.comm = op->context->merged_comm}, LAD_ALLREDUCE, LAD_OP_BOR, &large, &any, 1));
+    sizes->large = any;
+    return LAD_OK;
 }
 
 lad_err lad_exchange_sizes(lad_exchange *x, lad_sizes *sizes) {
+    *sizes = (lad_sizes){0};
+    if (x->plain_sizes) return alone(x, sizes);
     const size_t n = x->role.split_out ? x->role.peers.sources : 1;
-    *sizes = (lad_sizes){.sent = lad_arena_alloc(&x->op.arena, n, 2 * sizeof(size_t))};
-    LAD_GOT(sizes->sent);
+    LAD_GOT(sizes->sent = lad_arena_alloc(&x->op.arena, n, 2 * sizeof(size_t)));
     sizes->offsets = sizes->sent + n;
-    return x->role.among_neighbors ? among_neighbors(x, sizes->sent) : among_all(x, n, sizes);
+    return among_all(x, n, sizes);
 }

@@ -8,25 +8,9 @@
 #include "context/context.h"
 #include "pack/small.h"
 
-/// Returns from the public function, unless the short path has declined.
-#define LAD_TRY_SMALL(attempt, comm, site, name)                                                        \
-    do {                                                                                                \
-        const lad_err outcome_ = (attempt);                                                             \
-        if (outcome_ != LAD_DECLINED) return outcome_ ? lad_raise(outcome_, comm, site, name) : LAD_OK; \
-    } while (0)
-
-/// The communicator's context, if a call with this root may take the short path.
-static inline const lad_context *lad_short_context(MPI_Comm comm, int root) {
-    const lad_context_slot *slot = lad_slot_for(comm);
-    if (!lad_slot_holds(slot, comm) || !atomic_load_explicit(&slot->short_collectives, memory_order_relaxed))
-        return NULL;
-    const lad_context *context = atomic_load_explicit(&slot->context, memory_order_relaxed);
-    return (unsigned)root < (unsigned)context->size && !lad_hides_errors(comm) ? context : NULL;
-}
-
 /// A broadcast's one buffer is both `in` and `out`.
-__attribute__((always_inline)) static inline lad_err
-lad_exchange_small(lad_pattern pattern, MPI_Comm comm, const lad_buf *in, const lad_buf *out, int root) {
+LAD_ALWAYS_INLINE lad_err lad_exchange_small(lad_pattern pattern, MPI_Comm comm, const lad_buf *in, const lad_buf *out,
+                                             int root) {
     const lad_context *context = lad_short_context(comm, root);
     if (!context || !in || !out) return LAD_DECLINED;
     const bool is_root = context->rank == root, from_root = pattern == LAD_BCAST || pattern == LAD_SCATTER;
@@ -44,9 +28,11 @@ lad_exchange_small(lad_pattern pattern, MPI_Comm comm, const lad_buf *in, const 
          out->count != (split_out ? ranks : 1) * block ||
          !lad_are_apart(in->data, in->count * item, out->data, out->count * item)))
         return LAD_DECLINED;
+    lad_note(((sends ? in->count : 0) + (receives ? out->count : 0)) * item, 0);
     char unused;
     const lad_wire wire = {sends ? in->data : NULL, (int)block, lad_mpi_basics[one->type->basic]};
-    return lad_post_regular(&(lad_posts){.comm = comm}, NULL, pattern, wire, receives ? out->data : &unused, root);
+    return lad_post_regular(&(lad_posts){.comm = comm}, NULL, pattern, wire,
+                            (lad_wire){receives ? out->data : &unused, wire.count, wire.type}, root);
 }
 
 /// The minimum or maximum of floats or doubles, for the function below.
@@ -54,10 +40,8 @@ lad_err lad_find_small_extremes(const lad_context *context, lad_reduce_kind kind
                                 size_t count, lad_basic basic, lad_op_code op, int root);
 
 /// `in` and `out` are not NULL, but for the `out` that a rank does not use. They may be the same in an allreduce.
-__attribute__((always_inline)) static inline lad_err lad_reduce_small(lad_reduce_kind kind, const lad_context *context,
-                                                                      const void *in, void *out, size_t count,
-                                                                      const lad_type *type, const lad_op *op,
-                                                                      int root) {
+LAD_ALWAYS_INLINE lad_err lad_reduce_small(lad_reduce_kind kind, const lad_context *context, const void *in, void *out,
+                                           size_t count, const lad_type *type, const lad_op *op, int root) {
     enum { MOST = 1 << 24 }; // far below the size at which a reduction is cut into chunks
     const bool in_place = kind == LAD_ALLREDUCE && in == out;
     if (!op || (unsigned)op->code >= LAD_OP_COUNT || count - 1 >= MOST || count > lad_library.count_limit ||
@@ -65,12 +49,13 @@ __attribute__((always_inline)) static inline lad_err lad_reduce_small(lad_reduce
         return LAD_DECLINED;
     const lad_basic basic = (lad_basic)type->basic;
     const lad_native_support support = lad_native[op->code][basic];
+    if (support != LAD_NATIVE_RIGHT && (support != LAD_NATIVE_BUT_NAN || !lad_extremes_of(basic))) return LAD_DECLINED;
+    lad_note((out ? 2 : 1) * count * type->size, 0);
     if (support == LAD_NATIVE_RIGHT)
         return lad_post_reduce(
             &(lad_posts){.comm = context->comm}, NULL, kind,
             (lad_wire){in_place ? MPI_IN_PLACE : lad_address(in, 0), (int)count, lad_mpi_basics[basic]}, out,
             lad_mpi_ops[op->code], root);
-    if (support != LAD_NATIVE_BUT_NAN || !lad_extremes_of(basic)) return LAD_DECLINED;
     return lad_find_small_extremes(context, kind, in, out, count, basic, (lad_op_code)op->code, root);
 }
 

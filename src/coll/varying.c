@@ -96,7 +96,7 @@ static lad_err take_part_anyway(lad_exchange *x, lad_err err, const size_t *sent
 /// What can be checked of known counts: the block that a rank sends to itself.
 static lad_err check_own_block(const lad_exchange *x) {
     const lad_role *role = &x->role;
-    if (!role->sends || !role->receives || role->among_neighbors) return LAD_OK;
+    if (!role->sends || !role->receives || role->among_neighbors || x->op.posts.inter) return LAD_OK;
     const size_t sent = x->in.blocks.size[own_block(x, role->split_in)], slot = own_block(x, role->split_out);
     return sent == x->out.blocks.size[slot] ? LAD_OK : mismatch(x, slot, sent);
 }
@@ -112,7 +112,8 @@ static lad_err check_reach(const lad_operand *operand, bool limited, unsigned *f
     return LAD_OK;
 }
 
-static lad_err prepare_densely(lad_exchange *x, bool given, bool known) {
+static lad_err prepare_densely(lad_exchange *x, bool known) {
+    const bool given = x->given;
     const lad_role *role = &x->role;
     lad_operation *op = &x->op;
     lad_sizes sizes = {.large = x->how.large};
@@ -125,17 +126,21 @@ static lad_err prepare_densely(lad_exchange *x, bool given, bool known) {
     }
 
     const bool limited = !sizes.large && !role->among_neighbors;
-    unsigned in_flags = sends_from_output(x) ? LAD_FORCE_COPY : 0, out_flags = 0;
+    unsigned in_flags = x->stage_flags | (sends_from_output(x) ? LAD_FORCE_COPY : 0U), out_flags = x->stage_flags;
     LAD_TRY(check_reach(op->in, limited && role->split_in, &in_flags));
     if (known) LAD_TRY(check_reach(op->out, limited && role->split_out, &out_flags)); // before a vector grows
 
     const lad_err refusal = role->receives ? settle_output(x, given, sent) : LAD_OK;
-    if (refusal) LAD_TRY(sent ? take_part_anyway(x, refusal, sent) : refusal);
+    if (refusal) LAD_TRY(sent && !op->planned ? take_part_anyway(x, refusal, sent) : refusal);
     LAD_TRY(check_reach(op->out, limited && role->split_out, &out_flags));
     if (role->in_place && !role->receives)
         x->in.blocks.size[own_block(x, true)] = 0; // a scatter's root keeps its block
     LAD_TRY(lad_stage_input(op, in_flags));
-    LAD_TRY(lad_stage_output(op, refusal ? LAD_FORCE_COPY : out_flags));
+    LAD_TRY(lad_stage_output(op, refusal ? LAD_FORCE_COPY | out_flags : out_flags));
+    const bool in_is_marked = sends_from_output(x) ? x->out_is_marked : x->in_is_marked;
+    if (op->in && in_is_marked && !x->stage_flags) LAD_TRY(lad_payload_keep_on_device(&x->in.payload, &op->arena));
+    if (op->out && x->out_is_marked && !x->stage_flags)
+        LAD_TRY(lad_payload_keep_on_device(&x->out.payload, &op->arena));
     return lad_prepare_blocks(x, sizes.large);
 }
 
@@ -165,22 +170,32 @@ static lad_err exchange_sparsely(lad_exchange *x, bool given, const int *partner
 
 lad_err lad_prepare_from_blocks(lad_exchange *x, const lad_buf *out, const int *partners) {
     const lad_exchange_options *how = &x->how;
-    const bool background = x->op.posts.background, known = how->counts_known || background;
-    const bool given = x->role.receives && lad_has_parts(out);
+    const bool background = x->op.posts.background, known = how->counts_known || (background && !x->op.planned);
+    const bool given = x->given = x->role.receives && lad_has_parts(out);
     LAD_REQUIRE(!how->sparse || !background, LAD_ERR_ARG,
-                ".sparse finds its partners as it goes, so it cannot run in the background");
+                ".sparse finds its partners as it goes, so it cannot run in the background or in a plan");
     const bool needs_every_rank = !how->sparse || given || how->recv_counts || how->recv_displs;
     if (x->role.receives && needs_every_rank) LAD_TRY(find_output_blocks(x, out, known && !how->sparse));
     if (how->sparse || !known) LAD_TRY(lad_agree(&x->op));
-    return how->sparse ? exchange_sparsely(x, given, partners) : prepare_densely(x, given, known);
+    if (how->sparse) return exchange_sparsely(x, given, partners);
+    if (!known) LAD_TRY(lad_prepare_sizes(x));
+    x->op.unsettled = x->op.planned && !known;
+    return x->op.unsettled ? LAD_OK : prepare_densely(x, known);
+}
+
+static lad_err settle(lad_operation *op) {
+    LAD_TRY(prepare_densely((lad_exchange *)op, false));
+    lad_return_blocks((lad_exchange *)op);
+    return LAD_OK;
 }
 
 static lad_err prepare(lad_operation *op, const lad_call *call) {
     lad_exchange *x = (lad_exchange *)op;
     const lad_exchange_call *c = (const lad_exchange_call *)call;
     LAD_TRY(lad_open_exchange(x, c, true));
-    if (x->role.sends && !x->in.blocks.n) LAD_TRY(find_input_blocks(x, sends_from_output(x) ? c->out : c->in));
-    return lad_prepare_from_blocks(x, c->out, NULL);
+    if (x->role.sends && !x->in.blocks.n)
+        LAD_TRY(find_input_blocks(x, sends_from_output(x) ? c->base.out : c->base.in));
+    return lad_prepare_from_blocks(x, c->base.out, NULL);
 }
 
-const lad_kind lad_varying_exchange = LAD_EXCHANGE_KIND(prepare);
+const lad_kind lad_varying_exchange = {LAD_EXCHANGE_STEPS(prepare), .settle = settle};

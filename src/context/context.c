@@ -18,18 +18,20 @@ static void fill_slot(lad_context *context) {
     if (lad_library.stage != LAD_RUNNING || slot->context) return;
     slot->context = context;
     slot->short_peers = lad_settings.check ? 0 : (unsigned)context->size;
+    slot->flat_peers = lad_settings.profiling ? 0 : slot->short_peers;
     slot->short_collectives = !lad_settings.check && !context->inter;
     slot->comm = context->comm;
 }
 
 static void empty_slot(lad_context_slot *slot) {
-    slot->short_peers = 0;
+    slot->short_peers = slot->flat_peers = 0;
     slot->short_collectives = false;
     slot->comm = (MPI_Comm)0;
     slot->context = NULL;
 }
 
 static void clear(lad_context *context, bool with_mpi) {
+    if (with_mpi && context->inter && context->merged_comm != MPI_COMM_NULL) MPI_Comm_free(&context->merged_comm);
     if (with_mpi && context->private_comm != MPI_COMM_NULL) MPI_Comm_free(&context->private_comm);
     if (with_mpi && context->last_handler != MPI_ERRHANDLER_NULL) MPI_Errhandler_free(&context->last_handler);
     free(context->machine.ranks);
@@ -72,18 +74,22 @@ static void end_contexts(void) {
 }
 
 static lad_err describe(MPI_Comm comm, lad_context *context) {
-    int inter, rank, size;
+    int inter, rank, size, local_size;
     LAD_TRY_MPI(MPI_Comm_test_inter(comm, &inter));
     LAD_TRY_MPI(MPI_Comm_rank(comm, &rank));
+    LAD_TRY_MPI(MPI_Comm_size(comm, &local_size));
     LAD_TRY_MPI(inter ? MPI_Comm_remote_size(comm, &size) : MPI_Comm_size(comm, &size));
     *context = (lad_context){.comm = comm,
                              .rank = rank,
                              .size = size,
+                             .local_size = local_size,
                              .inter = inter,
                              .is_counted = !lad_is_predefined(comm),
                              .users = 1,
                              .last_handler = MPI_ERRHANDLER_NULL,
                              .private_comm = MPI_COMM_NULL,
+                             .merged_comm = MPI_COMM_NULL,
+                             .merged_rank = rank,
                              .lock = PTHREAD_MUTEX_INITIALIZER};
     if (context->is_counted) LAD_TRY_MPI(MPI_Comm_set_attr(comm, key, context));
     if (lad_settings.check) lad_check_state_open(&context->check, comm, rank);

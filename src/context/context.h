@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "check/state.h"
+#include "profile/calls.h"
 
 /// Tags on the private communicator.
 enum {
@@ -11,6 +12,8 @@ enum {
     LAD_HALO_TAG = 2,
     LAD_AGREEMENT_TAG,
     LAD_TALLY_TAG,
+    LAD_FRAGMENT_TAG,
+    LAD_REPLY_TAG,
     LAD_UNUSED_TAG, ///< no message has it
     LAD_FIRST_PLAN_TAG
 };
@@ -28,18 +31,23 @@ typedef struct {
 typedef struct lad_context {
     MPI_Comm comm;  ///< MPI_COMM_NULL once the program has freed it
     int rank, size; ///< on an intercommunicator, the size is the remote group's
+    int local_size;
     bool inter;
     bool is_counted; ///< those of the predefined communicators are not
     atomic_size_t users;
     MPI_Errhandler last_handler; ///< of a communicator that was freed, if there is a private one to call it on
 
     /* Only collective calls change these. */
-    MPI_Comm private_comm; ///< see private.h; MPI_COMM_NULL until it is needed
-    unsigned sparse_round; ///< sparse exchanges so far
+    MPI_Comm private_comm;  ///< see private.h; MPI_COMM_NULL until it is needed
+    MPI_Comm merged_comm;   ///< the same; but for an intercommunicator, an intracommunicator of both its groups
+    int merged_rank;        ///< this rank's in that
+    unsigned sparse_round;  ///< sparse exchanges so far
+    unsigned distributions; ///< grids and index maps so far
     lad_machine machine;
 
-    pthread_mutex_t lock; ///< for the next two
-    lad_map plan_tags;    ///< those in use
+    pthread_mutex_t lock; ///< for the next three
+    struct lad_plan_comm *plan_comms;
+    lad_map plan_tags; ///< those in use
     int last_plan_tag;
 
     lad_check_state check; ///< under LADING_CHECK
@@ -49,6 +57,7 @@ typedef struct lad_context {
 typedef struct {
     _Alignas(32) _Atomic(MPI_Comm) comm;
     atomic_uint short_peers; ///< ranks below this may take the short paths: all of them, or under the checks none
+    atomic_uint flat_peers;  ///< the same for p2p/flat.c, which does not even test for a profile; so under one, none
     atomic_bool short_collectives;
     _Atomic(lad_context *) context;
 } lad_context_slot;
@@ -65,16 +74,32 @@ static inline bool lad_slot_holds(const lad_context_slot *slot, MPI_Comm comm) {
     return atomic_load_explicit(&slot->comm, memory_order_acquire) == comm;
 }
 
-/// The ranks that a message may reach by a short path: all, or none.
-static inline unsigned lad_short_peers(MPI_Comm comm) {
+static inline unsigned lad_peers_of(MPI_Comm comm, bool flat) {
     const lad_context_slot *slot = lad_slot_for(comm);
     return __builtin_expect(lad_slot_holds(slot, comm), 1)
-               ? atomic_load_explicit(&slot->short_peers, memory_order_relaxed)
+               ? atomic_load_explicit(flat ? &slot->flat_peers : &slot->short_peers, memory_order_relaxed)
                : 0;
 }
 
-/// What a short path returns for a call that it leaves to the general one.
-#define LAD_DECLINED ((lad_err)-1)
+/* The ranks that a message may reach by a short path: all, or none. */
+static inline unsigned lad_short_peers(MPI_Comm comm) { return lad_peers_of(comm, false); }
+static inline unsigned lad_flat_peers(MPI_Comm comm) { return lad_peers_of(comm, true); }
+
+/// Returns from a collective's public function, unless the short path has declined.
+#define LAD_TRY_SMALL(attempt, comm, site, name)                                                        \
+    do {                                                                                                \
+        const lad_err outcome_ = LAD_PROFILED_COLLECTIVE(attempt, comm, site, name);                    \
+        if (outcome_ != LAD_DECLINED) return outcome_ ? lad_raise(outcome_, comm, site, name) : LAD_OK; \
+    } while (0)
+
+/// The communicator's context, if a call with this root may take the short path.
+static inline const lad_context *lad_short_context(MPI_Comm comm, int root) {
+    const lad_context_slot *slot = lad_slot_for(comm);
+    if (!lad_slot_holds(slot, comm) || !atomic_load_explicit(&slot->short_collectives, memory_order_relaxed))
+        return NULL;
+    const lad_context *context = atomic_load_explicit(&slot->context, memory_order_relaxed);
+    return (unsigned)root < (unsigned)context->size && !lad_hides_errors(comm) ? context : NULL;
+}
 
 lad_err lad_find_context(MPI_Comm comm, lad_context **out);
 
@@ -96,6 +121,10 @@ static inline size_t lad_count_user(lad_context *context, size_t change) {
 static inline lad_context *lad_context_retain(lad_context *context) {
     if (context->is_counted) lad_count_user(context, 1);
     return context;
+}
+
+static inline int lad_size_of_all_groups(const lad_context *context) {
+    return context->inter ? context->size + context->local_size : context->size;
 }
 
 void lad_context_destroy(lad_context *context);

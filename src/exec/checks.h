@@ -20,6 +20,13 @@ lad_err lad_agree_on_call(lad_operation *op, lad_err refusal);
 /// A collective calls this last before its first communication.
 static inline lad_err lad_agree(lad_operation *op) { return op->checks ? lad_agree_on_call(op, LAD_OK) : LAD_OK; }
 
+/// Collective, and needs the private communicator. The same comparison without the checks, where all ranks are known to
+/// have come.
+lad_err lad_compare_calls(const lad_operation *op);
+
+/// For a lad_intent: the root as all ranks would name it.
+int32_t lad_declared_root(const lad_operation *op, int root);
+
 /// Sets *done unless an agreement is still under way.
 lad_err lad_poll_agreement(lad_operation *op, bool *done);
 

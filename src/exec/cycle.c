@@ -1,5 +1,6 @@
 #include "exec/cycle.h"
 
+#include "context/private.h"
 #include "exec/wait.h"
 
 #include <stdlib.h>
@@ -30,10 +31,10 @@ bool lad_operation_progress(lad_operation *op, bool may_block) {
     return (done || op->error) && lad_complete_posts(&op->posts, may_block);
 }
 
-/// The watchdog cannot see a wait inside MPI.
+/// A wait inside MPI is seen by no watchdog, and on a private copy it would not notice a revocation.
 static bool poll(void *state) {
     lad_operation *op = state;
-    return lad_operation_progress(op, !op->checks);
+    return lad_operation_progress(op, !op->checks && !lad_library.fault_tolerant);
 }
 
 lad_err lad_operation_wait(lad_operation *op) {
@@ -48,6 +49,7 @@ static lad_err conclude(lad_operation *op) {
 
 lad_err lad_operation_finish(lad_operation *op) {
     const lad_err err = op->status.error = conclude(op);
+    if (err && (op->kind->collective || op->posts.comm != op->context->comm)) lad_spread_failure(op->context, err);
     if (!op->abandoned) lad_arena_free(&op->arena);
     if (op->status_out) *op->status_out = op->status;
     return err == LAD_ERR_CANCELLED ? LAD_OK : err;

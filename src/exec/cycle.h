@@ -18,9 +18,14 @@ static inline void lad_operation_init(lad_operation *op, const lad_kind *kind, c
     op->transport = &lad_mpi_transport;
     op->checks = NULL;
     op->in = op->out = NULL;
-    op->posts = (lad_posts){&op->arena, context->comm, context->rank, context->size, .background = call->async != NULL};
+    op->posts = (lad_posts){&op->arena,
+                            context->comm,
+                            context->rank,
+                            context->size,
+                            .background = call->async != NULL,
+                            .inter = context->inter};
     op->error = LAD_OK;
-    op->abandoned = op->borrowed = false;
+    op->abandoned = op->borrowed = op->planned = op->unsettled = false;
     op->status = (lad_status){.source = MPI_PROC_NULL, .tag = MPI_ANY_TAG, .id = call->id};
     op->status_out = call->status;
     if (!checks || __builtin_expect(!lad_settings.check, 1)) return;

@@ -110,18 +110,30 @@ __attribute__((noinline)) static lad_err finish_all(lad_group *group, wait_mode 
     return failed ? lad_restore_error(&first) : LAD_OK;
 }
 
-static bool finish_one(lad_group *group, wait_mode how, lad_status *status, const char *call) {
-    lad_operation *op = check_running(group, call) ? NULL : next_ready(group, how);
-    if (!op) return false;
-    finish(group, op, status);
-    return true;
+static lad_err finish_next(lad_group *group, wait_mode how, lad_status *status, const char *call, bool *found) {
+    LAD_TRY(check_running(group, call));
+    lad_operation *op = next_ready(group, how);
+    *found = op != NULL;
+    return op ? finish(group, op, status) : LAD_OK;
 }
 
-lad_err lad_group_wait(lad_group *group) {
+static bool finish_one(lad_group *group, wait_mode how, lad_status *status, const char *call) {
+    bool found = false;
+    (void)LAD_PROFILED(finish_next(group, how, status, call, &found), NULL, call);
+    return found;
+}
+
+static inline lad_err wait_for_all(lad_group *group) {
     if (group && group->state && group->state->light && lad_library.stage == LAD_RUNNING && lad_may_wait_for_all())
         lad_wait_lightly(group);
     return group && group->state ? finish_all(group, WAIT_OLDEST, "lad_wait") : LAD_OK;
 }
+
+lad_err lad_group_wait_(lad_group *group, const char *site) {
+    return LAD_PROFILED(wait_for_all(group), site, "lad_wait");
+}
+
+lad_err lad_group_wait(lad_group *group) { return lad_group_wait_(group, NULL); }
 
 void lad_tell_done(bool *done, bool value, const char *site) {
     if (done)
@@ -132,7 +144,7 @@ void lad_tell_done(bool *done, bool value, const char *site) {
 
 lad_err lad_group_test_(lad_group *group, bool *done, const char *site) {
     if (!group && lad_warns()) lad_warn(site, "lad_test", -1, "the group is NULL, so this does nothing");
-    const lad_err err = finish_all(group, NO_WAIT, "lad_test");
+    const lad_err err = LAD_PROFILED(finish_all(group, NO_WAIT, "lad_test"), site, "lad_test");
     lad_tell_done(done, !lad_pending(group), site);
     return err;
 }

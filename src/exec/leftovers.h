@@ -1,4 +1,6 @@
-/* What LADING_CHECK looks for when MPI ends: operations and plans that are open, and messages that nobody received. */
+/* What LADING_CHECK looks for when MPI ends: operations and plans that are open, and messages that nobody received.
+ * Each rank names one. A message is found only if it has arrived, on MPI_COMM_WORLD or on a communicator where the
+ * receiver has used Lading. Under ULFM nothing is looked for. */
 #ifndef LAD_EXEC_LEFTOVERS_H
 #define LAD_EXEC_LEFTOVERS_H
 

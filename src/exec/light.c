@@ -1,5 +1,6 @@
 #include "exec/light.h"
 
+#include "bridge/ulfm.h"
 #include "exec/cycle.h"
 
 static lad_light *light_of(lad_operation *op) { return (lad_light *)(void *)((char *)op - offsetof(lad_light, op)); }
@@ -61,6 +62,7 @@ __attribute__((noinline)) static void hand_over(lad_group_state *s, int code, la
     for (size_t i = 0; i < n; i++) {
         lad_light *light = light_of(s->slot.ops[i]);
         const bool complete = set.statuses[i].MPI_ERROR != MPI_ERR_PENDING;
+        if (complete) lad_withdraw_stranded(&set.handles[i], set.statuses[i].MPI_ERROR);
         set.handles[s->end] = complete ? MPI_REQUEST_NULL : set.handles[i];
         lad_add_as_operation(s, light);
         if (complete) lad_note_completion(&light->request, &set.statuses[i], handled);

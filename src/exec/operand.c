@@ -29,6 +29,7 @@ static lad_err shield_indices(lad_operation *op) {
 lad_err lad_open_input(lad_operation *op, lad_operand *in, const lad_buf *b, int arg, unsigned use) {
     LAD_TRY(open_operand(op, in, b, arg, LAD_READ | use));
     op->in = in;
+    if (!op->planned && !(use & LAD_UNTOUCHED)) lad_note(in->data.size, 0);
     return shield_indices(op);
 }
 
@@ -44,8 +45,10 @@ lad_err lad_open_output(lad_operation *op, lad_operand *out, const lad_buf *b, i
 lad_err lad_separate_operands(lad_operation *op) {
     lad_data *in = &op->in->data;
     const lad_data *out = &op->out->data;
-    LAD_TRY(lad_check_types(in, out));
+    if (!op->posts.inter) LAD_TRY(lad_check_types(in, out));
     if (!lad_lies_in_vector(in, out)) return lad_check_apart(in, out);
+    LAD_REQUIRE(!op->planned, LAD_ERR_OVERLAP, "%s lies in the vector %s, which a plan cannot resize in every round",
+                LAD_NAME(in), LAD_NAME(out));
     char *copy = lad_arena_alloc(&op->arena, in->size, 1);
     LAD_GOT(copy);
     LAD_TRY(lad_pack_to_host(in, 0, in->size, copy));
@@ -132,9 +135,15 @@ lad_wire_blocks lad_wire_of(const lad_operand *operand, void *unused) {
                              operand->wire_offset,   data->basic,       data->element ? data->item : 0};
 }
 
-lad_err lad_hand_over(const lad_operation *op) {
-    if (op->in) LAD_TRY(lad_payload_pack(&op->in->payload));
-    return op->out ? lad_payload_expose(&op->out->payload) : LAD_OK;
+static uintptr_t bytes_of(const lad_operand *operand) { return operand ? (uintptr_t)operand->payload.bytes : 0; }
+
+lad_err lad_hand_over(const lad_operation *op, lad_shift *moved) {
+    const uintptr_t in = bytes_of(op->in), out = bytes_of(op->out);
+    if (op->planned && op->in) lad_note(op->in->payload.size, 0);
+    lad_err err = op->in ? lad_payload_pack(&op->in->payload) : LAD_OK;
+    if (!err && op->out) err = lad_payload_expose(&op->out->payload);
+    *moved = (lad_shift){(ptrdiff_t)(bytes_of(op->in) - in), (ptrdiff_t)(bytes_of(op->out) - out)};
+    return err;
 }
 
 lad_err lad_deliver(lad_operation *op) {
@@ -144,6 +153,7 @@ lad_err lad_deliver(lad_operation *op) {
     LAD_TRY(lad_payload_unpack(&out->payload));
     if (out->data.vec) LAD_TRY(lad_commit_vector(&out->data, out->arrived, out->resize));
     op->status.bytes = out->blocks.n ? out->blocks.total : out->arrived;
+    lad_note(op->status.bytes, 0);
     op->status.count = out->data.item ? op->status.bytes / out->data.item : 0;
     return out->is_object ? lad_deliver_object(op) : LAD_OK;
 }

@@ -12,6 +12,7 @@ typedef struct lad_operand {
     lad_resize_policy resize;    ///< of an output
     size_t arrived;              ///< bytes of an output; with blocks, up to the end of the last
     struct lad_incoming *object; ///< that an output is decoded into
+    size_t objects;              ///< set it before opening a list of them, perhaps to LAD_ANY_NUMBER
     lad_blocks blocks;           ///< none if the buffer travels whole
     size_t *wire_offset;         ///< of each block, from the payload's bytes
     lad_payload payload;
@@ -54,8 +55,13 @@ void lad_stage_packed(lad_operand *in, char *bytes, bool on_device);
 /// use: that is `unused`.
 lad_wire_blocks lad_wire_of(const lad_operand *operand, void *unused);
 
-/// Before a collective is posted: packs the input, and lets go of the output.
-lad_err lad_hand_over(const lad_operation *op);
+typedef struct {
+    ptrdiff_t in, out;
+} lad_shift;
+
+/// Before a collective is posted: packs the input, and lets go of the output. Gives how far lad_rebind has moved their
+/// bytes.
+lad_err lad_hand_over(const lad_operation *op, lad_shift *moved);
 
 /// The usual last step. Unpacks what arrived, sets the length of a vector and fills in the status.
 lad_err lad_deliver(lad_operation *op);

@@ -32,7 +32,11 @@ typedef struct {
     /// Looks at the results of the requests, and delivers the output.
     lad_err (*finish)(lad_operation *op);
 
-    /* For LADING_CHECK. */
+    /* For a collective in a plan, at the commit. Both are collective. */
+    lad_err (*settle)(lad_operation *op);  ///< exchanges its sizes, and does the rest of `prepare`
+    lad_err (*persist)(lad_operation *op); ///< makes a persistent request, where that is quicker
+
+    /* For LADING_CHECK, and for the commit. */
     lad_phrase (*awaited)(const lad_operation *op);               ///< "tag 7 from rank 0"
     void (*declare)(const lad_operation *op, lad_intent *intent); ///< what all ranks must pass alike
 
@@ -52,13 +56,21 @@ struct lad_operation {
 
     lad_err error;  ///< it is reported once the operation has done its part for the other ranks
     bool abandoned; ///< it was given up with requests under way, so its memory is never freed
+    bool planned; ///< it is a collective in a plan: prepared when it is added, and started in the background each round
+    bool unsettled; ///< such a one needs its kind's `settle`
     bool borrowed;  ///< its memory is its group's
     lad_status status, *status_out;
     lad_operation *next; ///< in a group's queue
     lad_arena arena;
 };
 
-/// Refuses an intercommunicator, or a root or a policy that does not exist.
+/// Refuses a root or a policy that does not exist.
+lad_err lad_check_root(const lad_operation *op, int root, lad_resize_policy resize);
+
+/// The same for a call that takes no intercommunicator.
 lad_err lad_check_collective(const lad_operation *op, int root, lad_resize_policy resize);
+
+#define LAD_NO_RESIZE_IN_PLANS "a plan fixes its vectors' lengths once, so it takes no .resize"
+#define LAD_NO_IN_PLACE_BETWEEN_GROUPS "MPI does not define LAD_IN_PLACE on an intercommunicator"
 
 #endif

@@ -8,6 +8,7 @@
 #include "exec/checks.h"
 #include "exec/leftovers.h"
 #include "exec/run.h"
+#include "profile/report.h"
 
 #include <stdlib.h>
 
@@ -26,6 +27,7 @@ static void check_leftovers_together(void) {
                           search = {sizeof(lad_operation), .start = agree_on_leftovers, .collective = true};
     const lad_call call = {.name = "lad_finalize", .comm = MPI_COMM_WORLD};
     lad_operation op;
+    if (lad_library.fault_tolerant) return; // some ranks may be gone, and their messages with them
     leftovers = lad_run(&meeting, &call, &op);
     if (leftovers) return;
     leftovers = lad_run(&search, &call, &op);
@@ -43,9 +45,11 @@ static lad_err begin_checks(void) {
 
 /// These settings change what ranks send each other.
 static lad_err compare_settings(void) {
-    enum { N = 3 };
-    static const char *const names[N] = {"LADING_CHECK", "LADING_COUNT_LIMIT", "LADING_SHARED_RANKS"};
-    const int mine[N] = {lad_settings.check, (int)lad_settings.count_limit, (int)lad_settings.shared_ranks};
+    enum { N = 5 };
+    static const char *const names[N] = {"LADING_CHECK", "LADING_COUNT_LIMIT", "LADING_SHARED_RANKS", "LADING_PROFILE",
+                                         "LADING_TRACE"};
+    const int mine[N] = {lad_settings.check, (int)lad_settings.count_limit, (int)lad_settings.shared_ranks,
+                         lad_settings.profile, *lad_settings.trace_path != 0};
     struct {
         int value, rank;
     } most[2 * N];
@@ -84,6 +88,7 @@ static lad_err init(int *argc, char ***argv, int threads) {
     LAD_TRY(lad_check_world());
     if (!initialized) LAD_TRY(compare_settings());
     if (!initialized && lad_settings.check) LAD_TRY(begin_checks());
+    if (lad_is_profiling()) lad_report_with(MPI_COMM_WORLD);
     initialized = true;
     depth++;
     LAD_TRY_MPI(MPI_Query_thread(&provided));

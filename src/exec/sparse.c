@@ -67,8 +67,8 @@ static lad_err reach_consensus(const lad_operation *op, round_state *r) {
     lad_err worst;
     LAD_TRY(receive_until_complete(op, r));
     lad_posts_restart(&r->posts);
-    LAD_TRY_MPI(
-        MPI_Iallreduce(&unsent, &worst, 1, MPI_INT, MPI_MAX, r->posts.comm, lad_add_request(&r->posts, &r->barrier)));
+    LAD_TRY_MPI(MPI_Iallreduce(&unsent, &worst, 1, MPI_INT, MPI_MAX, op->context->merged_comm,
+                               lad_add_request(&r->posts, &r->barrier)));
     LAD_TRY(receive_until_complete(op, r));
     if (r->deferred || !worst) return r->deferred;
     lad_set_error(worst, "another rank could not send its part: %s", lad_strerror(worst));

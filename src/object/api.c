@@ -15,6 +15,7 @@ lad_buf lad_object(lad_buf b, const lad_object_opts *opts) {
         return lad_bad_buf(LAD_ERR_ARG, ".format is %d, not LAD_BINARY or LAD_JSON", (int)o.format);
     if (lad_object_fault(&b)) return lad_bad_buf(LAD_ERR_BUFFER, "%s", lad_object_fault(&b));
     b.flags |= LAD_BUF_OBJECT_;
+    b.pick.count = o.room;
     b.object = (uint8_t)((o.format == LAD_JSON ? LAD_OBJECT_JSON : 0) | (o.pretty ? LAD_OBJECT_PRETTY : 0) |
                          (o.allow_missing ? LAD_OBJECT_MISSING : 0) | (o.allow_unknown ? LAD_OBJECT_UNKNOWN : 0));
     return b;
@@ -91,7 +92,7 @@ lad_err lad_drop(const lad_buf *b) {
     lad_err err = lad_graph_open(&graph, b, true, (lad_arg){NULL, 0});
     if (!err) err = lad_survey_graph(&survey, &graph);
     if (!err) lad_free_strings(&survey.records);
-    for (size_t i = 0; !err && i < survey.memory.len; i++) free(((char **)(void *)survey.memory.data)[i]);
+    if (!err) lad_free_owned(&survey.memory, &survey.not_blocks);
     if (!err) lad_clear_pointers(&graph.root, graph.base);
     lad_survey_free(&survey);
     return lad_report_local(err, NULL, __func__);

@@ -34,7 +34,7 @@ static inline lad_err get_varint(reader *r, uint64_t *value) {
 
 static inline lad_err get_flat(reader *r, const lad_class *class, char *at, size_t count) {
     if (class->verbatim)
-        lad_copy_field(at, r->in, count * class->size);
+        lad_copy_row(at, r->in, count * class->size);
     else
         LAD_TRY(lad_move_flat(class, at, count, lad_address(r->in, 0), false));
     r->in += count * class->least;
@@ -64,7 +64,7 @@ static inline lad_err get_step(reader *r, lad_record_step step, char *at) {
         to = text;
         text[size] = '\0';
     }
-    lad_copy_field(to, r->in, size);
+    lad_copy_row(to, r->in, size);
     r->in += size;
     return LAD_OK;
 }
@@ -80,10 +80,19 @@ static lad_err get_records(reader *r, const lad_class *class, char *at, size_t c
     return err;
 }
 
+LAD_ALWAYS_INLINE lad_err get_one_record(reader *r, const lad_class *class, char *at) {
+    for (const lad_record_step *step = class->steps; step < class->steps + class->nsteps; step++) {
+        if (!step->size) LAD_TRY(lad_make_room_to_own(&r->builder->blocks));
+        LAD_TRY(get_step(r, *step, at));
+        if (!step->size) lad_own(&r->builder->blocks, lad_load_pointer(at + step->offset));
+    }
+    return LAD_OK;
+}
+
 static lad_err get_members(reader *r, const lad_class *class, char *at);
 
 static lad_err get_embedded(reader *r, const lad_class *class, char *at, size_t count) {
-    if (class->nsteps) return get_records(r, class, at, count);
+    if (lad_is_plain_record(class)) return get_records(r, class, at, count);
     for (size_t i = 0; i < count; i++, at += class->size) {
         uint64_t label = 0;
         if (class->referenced) LAD_TRY(get_varint(r, &label));
@@ -93,11 +102,38 @@ static lad_err get_embedded(reader *r, const lad_class *class, char *at, size_t 
     return LAD_OK;
 }
 
+/// In a lad_work's count: `at` is that many pointers, whose targets are yet to be allocated.
+#define POINTERS (LAD_MAX_SIZE + 1)
+
+/// A target that is allocated only when it is read lies beside its strings, and is touched once.
+static lad_err defer_target(reader *r, const lad_class *class, char *slot) {
+    const lad_any_vec *items = &r->queue.items;
+    lad_work *last = (lad_work *)(void *)lad_address(items->data, (ptrdiff_t)((items->len - 1) * sizeof *last));
+    if (!items->len || last->class != class || last->count < POINTERS ||
+        last->at + (last->count - POINTERS) * sizeof(char *) != slot)
+        return lad_enqueue(&r->queue, (lad_work){class, slot, POINTERS + 1});
+    last->count++;
+    return LAD_OK;
+}
+
+static lad_err get_deferred(reader *r, lad_work work) {
+    if (!work.count) return get_members(r, work.class, work.at);
+    if (work.count < POINTERS) return get_embedded(r, work.class, work.at, work.count);
+    for (size_t i = 0; i < work.count - POINTERS; i++) {
+        char *target = lad_builder_new(r->builder, work.class, work.class->size);
+        LAD_GOT(target);
+        memcpy(work.at + i * sizeof target, &target, sizeof target);
+        LAD_TRY(work.class->nsteps ? get_one_record(r, work.class, target) : get_members(r, work.class, target));
+    }
+    return LAD_OK;
+}
+
 static lad_err get_reference(reader *r, const lad_member *m, char *slot, uint64_t code) {
     const lad_class *class = m->class;
     if (code == LAD_REF_NULL) return LAD_OK;
     if (code % 2 == 0) return lad_builder_link(r->builder, code / 2, class, slot);
     LAD_TRY(reserve(r, 1, class->least - class->referenced)); // its label is in the code
+    if (code == LAD_REF_UNSHARED && !class->flat) return defer_target(r, class, slot);
     char *target = lad_builder_allocate(r->builder, m, slot, 1);
     LAD_GOT(target);
     if (code != LAD_REF_UNSHARED) LAD_TRY(lad_builder_define(r->builder, code / 2, class, target));
@@ -114,8 +150,7 @@ static inline lad_err get_sequence(reader *r, const lad_member *m, char *slot, u
     return *count ? lad_enqueue(&r->queue, (lad_work){m->class, data, *count}) : LAD_OK;
 }
 
-__attribute__((always_inline)) static inline lad_err get_member(reader *r, char *owner, const lad_member *m,
-                                                                size_t *count) {
+LAD_ALWAYS_INLINE lad_err get_member(reader *r, char *owner, const lad_member *m, size_t *count) {
     char *slot = owner + m->offset;
     if (m->kind == LAD_FIELD_PLAIN)
         return m->class->flat ? get_flat(r, m->class, slot, m->count) : get_embedded(r, m->class, slot, m->count);
@@ -166,8 +201,7 @@ static lad_err get_object(reader *r) {
     LAD_TRY(get_header(r));
     LAD_TRY(reserve(r, root->count, root->kind == LAD_FIELD_PLAIN ? root->class->least : 1));
     LAD_TRY(get_member(r, r->builder->draft, root, &count));
-    for (lad_work next; lad_dequeue(&r->queue, &next);)
-        LAD_TRY(next.count ? get_embedded(r, next.class, next.at, next.count) : get_members(r, next.class, next.at));
+    for (lad_work next; lad_dequeue(&r->queue, &next);) LAD_TRY(get_deferred(r, next));
     LAD_REQUIRE(!r->spare, LAD_ERR_FORMAT, "%zu bytes follow the end of the object", r->spare);
     return lad_builder_resolve(r->builder);
 }

@@ -17,14 +17,14 @@ static inline lad_err put_flat(writer *w, const lad_class *class, char *at, size
     char *stored = w->out;
     w->out += count * class->least;
     if (!class->verbatim) return lad_move_flat(class, at, count, stored, true);
-    lad_copy_field(stored, at, count * class->size);
+    lad_copy_row(stored, at, count * class->size);
     return LAD_OK;
 }
 
 static inline void put_text(writer *w, const char *text) {
     const size_t length = text ? strlen(text) : 0;
     put_varint(w, length + (text != NULL));
-    lad_copy_field(w->out, text, length);
+    lad_copy_row(w->out, text, length);
     w->out += length;
 }
 
@@ -35,7 +35,7 @@ static void put_records(writer *w, const lad_class *class, const char *at, size_
         for (const lad_record_step *step = first; step < end; step++) {
             const size_t bytes = step->size;
             if (bytes)
-                lad_copy_field(local.out, at + step->offset, bytes);
+                lad_copy_row(local.out, at + step->offset, bytes);
             else
                 put_text(&local, lad_load_pointer(at + step->offset));
             local.out += bytes;
@@ -47,8 +47,8 @@ static void put_records(writer *w, const lad_class *class, const char *at, size_
 static lad_err put_members(writer *w, const lad_class *class, char *at);
 
 static lad_err put_embedded(writer *w, const lad_class *class, char *at, size_t count) {
-    if (class->nsteps) put_records(w, class, at, count);
-    for (size_t i = 0; !class->nsteps && i < count; i++, at += class->size) {
+    if (lad_is_plain_record(class)) put_records(w, class, at, count);
+    for (size_t i = 0; !lad_is_plain_record(class) && i < count; i++, at += class->size) {
         if (class->referenced) put_varint(w, lad_mention_of(w->survey, class, at, true).label);
         LAD_TRY(put_members(w, class, at));
     }
@@ -69,8 +69,7 @@ static inline lad_err put_sequence(writer *w, const lad_member *m, lad_sequence 
                           : lad_enqueue(&w->survey->queue, (lad_work){m->class, s.data, s.count});
 }
 
-__attribute__((always_inline)) static inline lad_err put_member(writer *w, const lad_class *class, char *owner,
-                                                                const lad_member *m) {
+LAD_ALWAYS_INLINE lad_err put_member(writer *w, const lad_class *class, char *owner, const lad_member *m) {
     char *slot = owner + m->offset;
     if (m->kind == LAD_FIELD_PLAIN)
         return m->class->flat ? put_flat(w, m->class, slot, m->count) : put_embedded(w, m->class, slot, m->count);

@@ -14,9 +14,9 @@ lad_err lad_builder_begin(lad_builder *b, const lad_graph *graph) {
 lad_err lad_builder_end(lad_builder *b, lad_err err) {
     if (!err && b->draft_size) memcpy(b->graph->base, b->draft, b->draft_size);
     if (err) lad_free_strings(&b->records);
-    for (size_t i = 0; err && i < b->blocks.len; i++) free(((char **)(void *)b->blocks.data)[i]);
+    if (err) lad_free_owned(&b->blocks, &(lad_map){0});
     free(b->draft);
-    lad_vec_free(&b->blocks);
+    lad_disown(&b->blocks);
     lad_vec_free(&b->records.items);
     lad_vec_free(&b->targets);
     lad_vec_free(&b->links);
@@ -29,12 +29,9 @@ char *lad_builder_allocate(lad_builder *b, const lad_member *m, char *slot, size
     const bool text = class->node->leaf == LAD_CHAR;
     bool overflow = false;
     const size_t size = lad_size_mul(count + text, class->size, &overflow);
-    if (b->blocks.len == b->blocks.cap && lad_vec_grow(&b->blocks, b->blocks.len + 16, sizeof(char *))) return NULL;
-    char *block = lad_allocate_aligned(overflow ? SIZE_MAX : size, class->node->align);
+    char *block = lad_builder_new(b, class, overflow ? SIZE_MAX : size);
     if (!block) return NULL;
-    ((char **)(void *)b->blocks.data)[b->blocks.len++] = block;
     if (text) block[count] = '\0';
-    if (!class->verbatim) memset(block, 0, size);
     const lad_any_vec vec = {block, count, count + text};
     if (m->kind == LAD_FIELD_VEC)
         memcpy(slot, &vec, sizeof vec);

@@ -8,7 +8,7 @@ typedef struct {
     const lad_graph *graph;
     char *draft; ///< stands in for the root until all is well
     size_t draft_size;
-    lad_any_vec blocks;  ///< all that was allocated
+    lad_owned blocks;    ///< all that was allocated
     lad_queue records;   ///< arrays of records (see lad_class), whose strings are not in `blocks`
     lad_map labelled;    ///< label -> position in `targets`, from 1
     lad_any_vec targets; ///< lad_work: a class and an address
@@ -22,8 +22,19 @@ lad_err lad_builder_begin(lad_builder *b, const lad_graph *graph);
 /// Takes the decoder's result. Puts the draft in the root's place, or frees everything.
 lad_err lad_builder_end(lad_builder *b, lad_err err);
 
+/// A block for elements of the class, which is zeroed unless that is verbatim. NULL on failure.
+static inline char *lad_builder_new(lad_builder *b, const lad_class *class, size_t size) {
+    static const char zeros[64];
+    char *block = lad_make_room_to_own(&b->blocks) ? NULL : lad_allocate_aligned(size, class->node->align);
+    if (!block) return NULL;
+    lad_own(&b->blocks, block);
+    if (class->verbatim) return block;
+    if (size > sizeof zeros) return memset(block, 0, size);
+    lad_copy_row(block, zeros, size);
+    return block;
+}
+
 /// Memory for `count` elements, stored in the slot as the member's kind has it. Text gets a NUL after it.
-/// It is zeroed unless the class is verbatim. NULL on failure.
 char *lad_builder_allocate(lad_builder *b, const lad_member *m, char *slot, size_t count);
 
 lad_err lad_builder_define(lad_builder *b, uint64_t label, const lad_class *class, char *at);

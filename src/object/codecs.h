@@ -1,4 +1,4 @@
-/* The two formats. docs/objects.md specifies them; what a release wrote must always be readable. */
+/* The two formats, of docs/binary-format.md and docs/objects.md. What a release wrote must always be readable. */
 #ifndef LAD_OBJECT_CODECS_H
 #define LAD_OBJECT_CODECS_H
 
@@ -20,20 +20,5 @@ lad_err lad_json_read(lad_builder *builder, const char *text, size_t size);
 
 /// Moves `count` flat elements between memory and their stored form, through the pack engine.
 lad_err lad_move_flat(const lad_class *class, char *at, size_t count, char *stored, bool outwards);
-
-/// memcpy, without a call for the sizes of most fields and strings.
-static inline void lad_copy_field(char *to, const char *from, size_t size) {
-    if (size >= 8 && size <= 16) {
-        memcpy(to, from, 8);
-        memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size > 16 && size <= 32) {
-        memcpy(to, from, 16);
-        memcpy(to + size - 16, from + size - 16, 16);
-    } else if (size == 4) {
-        memcpy(to, from, 4);
-    } else if (size) {
-        memcpy(to, from, size);
-    }
-}
 
 #endif

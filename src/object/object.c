@@ -84,12 +84,17 @@ static lad_graph element_of(const lad_graph *list, char *elements, size_t i) {
     return one;
 }
 
-lad_err lad_graph_check_list(const lad_graph *graph, size_t n, bool write) {
+size_t lad_graph_length(const lad_graph *graph) {
+    return graph->root.kind == LAD_FIELD_VEC ? ((const lad_any_vec *)(void *)graph->base)->len : graph->root.count;
+}
+
+lad_err lad_graph_check_list(const lad_graph *graph, size_t n, const char *peers, bool write) {
     const bool is_vec = graph->root.kind == LAD_FIELD_VEC;
     LAD_REQUIRE(is_vec || graph->root.ndim == 1, LAD_ERR_BUFFER,
                 "%s must be a vector or an array with an object for each rank", LAD_NAME(graph));
-    const size_t length = !is_vec ? graph->root.count : write ? n : ((const lad_any_vec *)(void *)graph->base)->len;
-    LAD_REQUIRE(length == n, LAD_ERR_SIZE, "%s holds %zu objects, but there are %zu ranks", LAD_NAME(graph), length, n);
+    const size_t length = is_vec && write ? n : lad_graph_length(graph);
+    LAD_REQUIRE(length == n, LAD_ERR_SIZE, "%s holds %zu objects, but there are %zu %s", LAD_NAME(graph), length, n,
+                peers);
     return LAD_OK;
 }
 
@@ -104,7 +109,8 @@ lad_err lad_graph_encode_each(const lad_graph *graph, size_t n, lad_any_vec *byt
     return LAD_OK;
 }
 
-static lad_err decode_into(const lad_graph *graph, char *elements, size_t n, const char *bytes, const size_t *sizes) {
+static lad_err decode_into(const lad_graph *graph, char *elements, size_t n, const char *bytes, const size_t *sizes,
+                           const char *source) {
     struct pending {
         lad_graph graph;
         lad_builder builder;
@@ -113,22 +119,25 @@ static lad_err decode_into(const lad_graph *graph, char *elements, size_t n, con
     lad_err err = LAD_OK;
     size_t begun = 0;
     for (; begun < n && !err; bytes += sizes[begun++]) {
+        if (!sizes[begun]) continue;
         each[begun].graph = element_of(graph, elements, begun);
         err = build(&each[begun].builder, &each[begun].graph, bytes, sizes[begun]);
-        if (err) lad_blame(err, lad_phrase_of("from rank %zu", begun).text);
+        if (err) lad_blame(err, lad_phrase_of("%s %zu", source, begun).text);
     }
     for (size_t i = 0; i < begun; i++) lad_builder_end(&each[i].builder, err);
     free(each);
     return err;
 }
 
-lad_err lad_graph_decode_each(const lad_graph *graph, size_t n, const char *bytes, const size_t *sizes) {
-    if (graph->root.kind != LAD_FIELD_VEC) return blame(graph, decode_into(graph, graph->base, n, bytes, sizes));
+lad_err lad_graph_decode_each(const lad_graph *graph, size_t n, const char *bytes, const size_t *sizes,
+                              const char *source) {
+    if (graph->root.kind != LAD_FIELD_VEC)
+        return blame(graph, decode_into(graph, graph->base, n, bytes, sizes, source));
     const lad_class *class = graph->root.class;
     const lad_any_vec vec = {lad_allocate_aligned(n * class->size, class->node->align), n, n};
     LAD_GOT(vec.data);
     memset(vec.data, 0, n * class->size);
-    const lad_err err = decode_into(graph, vec.data, n, bytes, sizes);
+    const lad_err err = decode_into(graph, vec.data, n, bytes, sizes, source);
     if (err)
         free(vec.data);
     else

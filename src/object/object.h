@@ -17,6 +17,9 @@ typedef struct {
     unsigned options;
 } lad_graph;
 
+/// The longest encoding that a receive in the background takes. It is kept where only a pick would have its length.
+static inline size_t lad_object_room(const lad_buf *b) { return b->pick.count ? b->pick.count : (size_t)256 << 20; }
+
 static inline bool lad_is_object(const lad_buf *b) { return b && b->flags & LAD_BUF_OBJECT_; }
 
 /// Why a buffer of this form cannot be an object; or NULL.
@@ -33,13 +36,17 @@ lad_err lad_graph_decode(const lad_graph *graph, const char *bytes, size_t size)
 
 /* A vector or an array with one axis as a list of objects, one for each rank. */
 
+size_t lad_graph_length(const lad_graph *graph);
+
 /// Refuses a graph that is no such list; or, unless it is a vector about to be filled, one that does not have n.
-lad_err lad_graph_check_list(const lad_graph *graph, size_t n, bool write);
+lad_err lad_graph_check_list(const lad_graph *graph, size_t n, const char *peers, bool write);
 
 /// Appends each element's encoding to `bytes`, and gives its size.
 lad_err lad_graph_encode_each(const lad_graph *graph, size_t n, lad_any_vec *bytes, size_t *sizes);
 
-/// Decodes n encodings that follow each other, all or none.
-lad_err lad_graph_decode_each(const lad_graph *graph, size_t n, const char *bytes, const size_t *sizes);
+/// Decodes n encodings that follow each other, all or none. An empty one leaves its element alone.
+/// `source` is for a message: "from rank".
+lad_err lad_graph_decode_each(const lad_graph *graph, size_t n, const char *bytes, const size_t *sizes,
+                              const char *source);
 
 #endif

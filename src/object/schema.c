@@ -78,6 +78,7 @@ static lad_err find_steps(cached_schema *s, lad_class *c) {
 /// Follows only what lies inside the struct, which cannot be the struct itself.
 static lad_err measure(cached_schema *s, lad_class *c) {
     if (c->least) return LAD_OK;
+    c->size_bits = lad_bit_length(c->size / 2);
     c->flat = !c->referenced;
     c->least = c->node->leaf ? c->node->portable_size : c->referenced;
     c->most = c->node->leaf ? c->least : c->least * LAD_LONGEST_VARINT;
@@ -91,13 +92,14 @@ static lad_err measure(cached_schema *s, lad_class *c) {
     }
     LAD_REQUIRE(c->least > c->referenced, LAD_ERR_TYPE, "%s has no data to serialize", c->node->name);
     c->verbatim = c->flat && c->node->dense && c->node->size == c->size && lad_is_stored_as_packed(c->node);
-    if (!c->flat && !c->referenced) return find_steps(s, c);
+    if (!c->flat) LAD_TRY(find_steps(s, c));
+    if (!c->flat && !c->referenced) return LAD_OK;
     lad_data one;
     LAD_TRY(lad_data_set_span(&one, NULL, 1, c->node));
     return c->flat ? lad_dataloop_prepare(&one) : LAD_OK;
 }
 
-/* The fingerprint is FNV-1a over a text that docs/objects.md specifies. It must never change. */
+/* The fingerprint is FNV-1a over a text that docs/binary-format.md specifies. It must never change. */
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
     for (; *text; text++) hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001B3);

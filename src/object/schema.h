@@ -25,6 +25,7 @@ typedef struct {
 struct lad_class {
     lad_node *node;
     size_t index, size; ///< its position in the schema, and its sizeof
+    int size_bits;      ///< the greatest power of two in that size
     bool referenced;    ///< a struct that some LAD_REF points to, so each one has an identity
     bool flat;          ///< no pointers and no identities: arrays of it move through the pack engine
     bool verbatim;      ///< flat, without gaps, and stored as it is in memory
@@ -32,11 +33,14 @@ struct lad_class {
     size_t least, most; ///< bytes in the binary form, without what it points to
     size_t nmembers;    ///< 0 for a number
     lad_member *members;
-    /// Only in a record: a struct without identity whose only pointers are strings. Nothing in it leads further, so the
-    /// codecs take arrays of it in one tight loop.
+    /// Only in a struct whose only pointers are strings. Nothing in it leads further, so the codecs take it in one
+    /// tight loop.
     size_t nsteps;
     lad_record_step *steps;
 };
+
+/// Such a struct without identity, of which a whole array is one loop.
+static inline bool lad_is_plain_record(const lad_class *c) { return c->nsteps && !c->referenced; }
 
 typedef struct {
     const lad_class *root;

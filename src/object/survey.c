@@ -2,26 +2,30 @@
 
 #include <stdlib.h>
 
-/// A mark's bits. The label is above them.
-enum { POINTED = 1, POINTED_AGAIN = 2, EMBEDDED = 4, VISITED = 8, WRITTEN = 16, ARRAY = 32, LABEL_SHIFT = 6 };
+/// A mark's bits.
+enum { POINTED = 1, POINTED_AGAIN = 2, EMBEDDED = 4, VISITED = 8, ARRAY = 16 };
 
-/// A struct and its first field have one address, so the class goes in the bits that addresses leave free.
-/// The rotation gives neighbouring blocks of memory neighbouring keys.
-static uint64_t key_of(const lad_class *class, const char *at) {
-    const uint64_t key = (uint64_t)(uintptr_t)at ^ (uint64_t) class->index << 52;
-    return key >> 5 | key << 59;
+/// Of a shared thing's entry. The label is above it.
+enum { WRITTEN = 1, INSIDE = 2, LABEL_SHIFT = 2 };
+
+static bool is_shared(unsigned mark) { return mark & POINTED && mark & (POINTED_AGAIN | EMBEDDED); }
+static bool is_inside(unsigned mark) { return mark & POINTED && mark & EMBEDDED; }
+
+static lad_err note_sharing(lad_survey *s, const lad_class *class, const char *at, unsigned old, unsigned mark) {
+    const bool newly_inside = is_inside(mark) && !is_inside(old);
+    if (!s->lists_memory)
+        return lad_map_put(&s->shared, lad_identity_of(class, at), 1U << LABEL_SHIFT | (is_inside(mark) ? INSIDE : 0U));
+    const uint64_t address = (uintptr_t)at;
+    return newly_inside ? lad_map_put(&s->not_blocks, address, lad_map_get(&s->not_blocks, address) + 1) : LAD_OK;
 }
 
-static bool is_shared(uintptr_t mark) { return mark & POINTED && mark & (POINTED_AGAIN | EMBEDDED); }
-
 /// Adds bits to a mark, and gives the mark as it was.
-static lad_err add_mark(lad_survey *s, const lad_class *class, const char *at, uintptr_t bits, uintptr_t *old) {
-    uintptr_t *mark = lad_map_entry(&s->marks, key_of(class, at));
+static inline lad_err add_mark(lad_survey *s, const lad_class *class, const char *at, unsigned bits, unsigned *old) {
+    unsigned char *mark = lad_mark_of(&s->marks, lad_identity_of(class, at));
     LAD_GOT(mark);
     *old = *mark;
-    *mark |= bits | (bits & *old & POINTED ? POINTED_AGAIN : 0);
-    s->shared += is_shared(*mark) && !is_shared(*old);
-    return LAD_OK;
+    *mark |= (unsigned char)(bits | (bits & *old & POINTED ? POINTED_AGAIN : 0));
+    return is_shared(*mark) && *mark != *old ? note_sharing(s, class, at, *old, *mark) : LAD_OK;
 }
 
 lad_err lad_read_sequence(const lad_class *class, const char *owner, const lad_member *m, const char *slot,
@@ -50,8 +54,8 @@ static lad_err add_room(lad_survey *s, const lad_class *class, size_t count) {
 
 static inline lad_err list_block(lad_survey *s, char *block) {
     if (!s->lists_memory || !block) return LAD_OK;
-    if (s->memory.len == s->memory.cap) LAD_TRY(lad_vec_grow(&s->memory, s->memory.len + 16, sizeof block));
-    ((char **)(void *)s->memory.data)[s->memory.len++] = block;
+    LAD_TRY(lad_make_room_to_own(&s->memory));
+    lad_own(&s->memory, block);
     return LAD_OK;
 }
 
@@ -64,23 +68,40 @@ static inline lad_err visit_text(lad_survey *s, char *text) {
     return LAD_OK;
 }
 
-__attribute__((noinline)) static lad_err visit_reference(lad_survey *s, const lad_class *class, char *target) {
-    uintptr_t old;
+static inline lad_err visit_strings(lad_survey *s, const lad_class *class, char *at, size_t count) {
+    const lad_record_step *first = class->steps, *end = first + class->nsteps;
+    for (const size_t size = class->size; count--; at += size)
+        for (const lad_record_step *step = first; step < end; step++)
+            if (!step->size) LAD_TRY(visit_text(s, lad_load_pointer(at + step->offset)));
+    return LAD_OK;
+}
+
+static lad_err visit_members(lad_survey *s, const lad_class *class, char *at);
+
+LAD_ALWAYS_INLINE lad_err visit_reference(lad_survey *s, const lad_class *class, char *target) {
+    enum { DEEPEST = 4 }; // references that are followed at once, while their memory is in the cache
+    unsigned old;
     if (!target) return LAD_OK;
     // A pointer to a pointer always gets a label, or in JSON the inner one's null, $id or $ref would pass for its own.
     const bool to_pointer = lad_is_wrapper(class) && class->members->kind > LAD_FIELD_VEC;
     LAD_TRY(add_mark(s, class, target, POINTED | VISITED | (to_pointer ? POINTED_AGAIN : 0), &old));
+    if (!(old & POINTED)) LAD_TRY(list_block(s, target));
     if (old & VISITED) return LAD_OK;
     LAD_TRY(add_room(s, class, 1));
-    if (s->lists_memory) LAD_TRY(lad_enqueue(&s->targets, (lad_work){class, target, 0}));
-    return class->flat ? LAD_OK : lad_enqueue(&s->queue, (lad_work){class, target, 0});
+    if (class->flat) return LAD_OK;
+    if (class->nsteps) return visit_strings(s, class, target, 1);
+    if (s->depth == DEEPEST) return lad_enqueue(&s->queue, (lad_work){class, target, 0});
+    s->depth++;
+    const lad_err err = visit_members(s, class, target);
+    s->depth--;
+    return err;
 }
 
 __attribute__((noinline)) static lad_err visit_sequence(lad_survey *s, const lad_member *m, lad_sequence sequence) {
     LAD_TRY(add_room(s, m->class, sequence.count));
     LAD_TRY(list_block(s, sequence.data));
     if (m->class->flat || !sequence.count) return LAD_OK;
-    uintptr_t old;
+    unsigned old;
     LAD_TRY(add_mark(s, m->class, sequence.data, ARRAY, &old));
     LAD_REQUIRE(!(old & ARRAY), LAD_ERR_BUFFER,
                 "the array '%s' of %s is reached twice, but only a LAD_REF can be shared", m->name,
@@ -97,29 +118,19 @@ void lad_free_strings(lad_queue *records) {
     }
 }
 
-static lad_err visit_records(lad_survey *s, const lad_class *class, char *at, size_t count) {
-    if (s->lists_memory) return lad_enqueue(&s->records, (lad_work){class, at, count});
-    const lad_record_step *first = class->steps, *end = first + class->nsteps;
-    for (const size_t size = class->size; count--; at += size)
-        for (const lad_record_step *step = first; step < end; step++)
-            if (!step->size) LAD_TRY(visit_text(s, lad_load_pointer(at + step->offset)));
-    return LAD_OK;
-}
-
-static lad_err visit_members(lad_survey *s, const lad_class *class, char *at);
-
 static lad_err visit_embedded(lad_survey *s, const lad_class *class, char *at, size_t count) {
-    if (class->nsteps) return visit_records(s, class, at, count);
+    if (lad_is_plain_record(class))
+        return s->lists_memory ? lad_enqueue(&s->records, (lad_work){class, at, count})
+                               : visit_strings(s, class, at, count);
     for (size_t i = 0; !class->flat && i < count; i++, at += class->size) {
-        uintptr_t old = 0;
+        unsigned old = 0;
         if (class->referenced) LAD_TRY(add_mark(s, class, at, EMBEDDED | VISITED, &old));
         if (!(old & VISITED)) LAD_TRY(visit_members(s, class, at));
     }
     return LAD_OK;
 }
 
-__attribute__((always_inline)) static inline lad_err visit_member(lad_survey *s, const lad_class *class, char *owner,
-                                                                  const lad_member *m) {
+LAD_ALWAYS_INLINE lad_err visit_member(lad_survey *s, const lad_class *class, char *owner, const lad_member *m) {
     char *slot = owner + m->offset;
     if (m->kind == LAD_FIELD_PLAIN) return m->class->flat ? LAD_OK : visit_embedded(s, m->class, slot, m->count);
     for (size_t i = 0; i < m->count; i++, slot += lad_slot_size(m)) {
@@ -141,13 +152,6 @@ static lad_err visit_members(lad_survey *s, const lad_class *class, char *at) {
     return LAD_OK;
 }
 
-/// What a LAD_REF points to is a block of its own only if it turned out not to lie inside something else.
-static lad_err list_targets(lad_survey *s) {
-    for (lad_work w; lad_dequeue(&s->targets, &w);)
-        if (!s->shared || !(lad_map_get(&s->marks, key_of(w.class, w.at)) & EMBEDDED)) LAD_TRY(list_block(s, w.at));
-    return LAD_OK;
-}
-
 lad_err lad_survey_graph(lad_survey *survey, const lad_graph *graph) {
     const lad_member *root = &graph->root;
     survey->most = LAD_LONGEST_VARINT;
@@ -155,22 +159,22 @@ lad_err lad_survey_graph(lad_survey *survey, const lad_graph *graph) {
     LAD_TRY(visit_member(survey, root->class, graph->base, root));
     for (lad_work w; lad_dequeue(&survey->queue, &w);) // a count of 0 marks what a LAD_REF points to
         LAD_TRY(w.count ? visit_embedded(survey, w.class, w.at, w.count) : visit_members(survey, w.class, w.at));
-    return list_targets(survey);
+    return LAD_OK;
 }
 
 void lad_survey_free(lad_survey *survey) {
-    lad_map_free(&survey->marks);
+    lad_marks_free(&survey->marks);
+    lad_map_free(&survey->shared);
+    lad_map_free(&survey->not_blocks);
     lad_vec_free(&survey->queue.items);
-    lad_vec_free(&survey->targets.items);
     lad_vec_free(&survey->records.items);
-    lad_vec_free(&survey->memory);
+    lad_disown(&survey->memory);
 }
 
 lad_mention lad_mention_of(lad_survey *survey, const lad_class *class, const char *at, bool embedded) {
-    uintptr_t *mark = survey->shared ? lad_map_find(&survey->marks, key_of(class, at)) : NULL;
-    if (!mark || !is_shared(*mark)) return (lad_mention){0, true};
-    if (!(*mark >> LABEL_SHIFT)) *mark |= ++survey->labels << LABEL_SHIFT;
-    const bool defines = embedded || !(*mark & (EMBEDDED | WRITTEN));
-    *mark |= WRITTEN;
-    return (lad_mention){*mark >> LABEL_SHIFT, defines};
+    uintptr_t *entry = survey->shared.len ? lad_map_find(&survey->shared, lad_identity_of(class, at)) : NULL;
+    if (!entry) return (lad_mention){0, true};
+    const bool defines = embedded || !(*entry & (INSIDE | WRITTEN));
+    if (!(*entry & WRITTEN)) *entry = ++survey->labels << LABEL_SHIFT | (*entry & INSIDE) | WRITTEN;
+    return (lad_mention){*entry >> LABEL_SHIFT, defines};
 }

@@ -1,10 +1,11 @@
-/* A walk over everything that an object points to, without recursion along pointers. It finds what is
+/* A walk over everything that an object points to, with little recursion along pointers. It finds what is
  * shared, bounds the binary form's size, and can list the memory for lad_drop. */
 #ifndef LAD_OBJECT_SURVEY_H
 #define LAD_OBJECT_SURVEY_H
 
-#include "base/map.h"
+#include "object/marks.h"
 #include "object/object.h"
+#include "object/owned.h"
 
 #include <string.h>
 
@@ -55,15 +56,16 @@ lad_err lad_read_sequence(const lad_class *class, const char *owner, const lad_m
                           lad_sequence *out);
 
 typedef struct {
-    lad_map marks; ///< by address and class
+    lad_marks marks;
+    int depth;
     lad_queue queue;
-    size_t shared;      ///< things that need a label
+    lad_map shared;     ///< the things that need a label, by identity
     size_t labels;      ///< given out so far
     size_t most;        ///< bytes that the binary form can take
     bool lists_memory;  ///< set it beforehand, to have `memory` filled
-    lad_any_vec memory; ///< every pointer that owns a block
+    lad_owned memory;   ///< every pointer that owns a block
     lad_queue records;  ///< arrays of records (see lad_class), whose strings are not in `memory`
-    lad_queue targets;  ///< of references, until it is known which are blocks of their own
+    lad_map not_blocks; ///< how often each address is in `memory` for a target that lies inside something else
 } lad_survey;
 
 /// `survey` starts zeroed, and is freed whatever the result.

@@ -29,7 +29,7 @@ static inline lad_err send_flat(MPI_Comm comm, const void *in, size_t count, int
 /// Among threads the guard takes a call to find, and is kept apart so that the others need not save registers for it.
 __attribute__((noinline)) static lad_err send_otherwise(MPI_Comm comm, const void *in, size_t count, int to, int tag,
                                                         const lad_type *type, const char *site) {
-    const unsigned peers = is_plain(count, type, tag) ? lad_short_peers(comm) : 0;
+    const unsigned peers = is_plain(count, type, tag) ? lad_flat_peers(comm) : 0;
     if (peers && to == MPI_PROC_NULL) return LAD_OK;
     return (unsigned)to < peers ? send_flat(comm, in, count, to, tag, type, site)
                                 : lad_send_span_(comm, in, count, to, tag, type, site, 0);
@@ -37,17 +37,17 @@ __attribute__((noinline)) static lad_err send_otherwise(MPI_Comm comm, const voi
 
 lad_err lad_send_flat_(MPI_Comm comm, const void *in, size_t count, int to, int tag, const lad_type *type,
                        const char *site) {
-    if ((unsigned)to >= lad_short_peers(comm) || !is_plain(count, type, tag) || lad_library.threaded)
+    if ((unsigned)to >= lad_flat_peers(comm) || !is_plain(count, type, tag) || lad_library.threaded)
         return send_otherwise(comm, in, count, to, tag, type, site);
     return send_flat(comm, in, count, to, tag, type, site);
 }
 
 lad_err lad_recv_flat_(MPI_Comm comm, void *out, size_t count, int from, int tag, const lad_type *type,
                        const char *site) {
-    const unsigned peers = is_plain(count, type, tag) ? lad_short_peers(comm) : 0;
+    const unsigned peers = is_plain(count, type, tag) ? lad_flat_peers(comm) : 0;
     if (peers && from == MPI_PROC_NULL) return LAD_OK;
     const size_t size = count * type->size;
-    if ((unsigned)from >= peers || size >= LAD_PROBE_FROM || lad_hides_errors(comm))
+    if ((unsigned)from >= peers || !lad_may_post_blindly(comm, size, from))
         return lad_recv_span_(comm, out, count, from, tag, type, site, 0);
     MPI_Status status;
     lad_err err = LAD_MPI(MPI_Recv(out, (int)count, lad_mpi_basics[type->basic], from, tag, comm, &status));

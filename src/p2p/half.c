@@ -43,6 +43,16 @@ lad_err lad_open_send(lad_operation *op, lad_half *half, const lad_half_args *ar
     return LAD_OK;
 }
 
+static lad_err combine_on_arrival(lad_operation *op, lad_half *half, const lad_half_args *args) {
+    lad_operand *out = &half->operand;
+    LAD_REQUIRE(!out->is_object && !args->resize, LAD_ERR_ARG,
+                ".op combines with the elements that are there, so it takes no object and no .resize");
+    out->data.vec = NULL;
+    LAD_TRY(lad_combiner_for(args->op, &out->data, false, &op->arena, &out->payload.combiner));
+    half->transfer.flags |= LAD_FORCE_COPY | (lad_combines_on_host(out->payload.combiner) ? LAD_HOST_ONLY : 0U);
+    return LAD_OK;
+}
+
 lad_err lad_open_receive(lad_operation *op, lad_half *half, const lad_half_args *args) {
     lad_operand *out = &half->operand;
     lad_transfer *t = &half->transfer;
@@ -52,15 +62,20 @@ lad_err lad_open_receive(lad_operation *op, lad_half *half, const lad_half_args 
     LAD_REQUIRE(!out->is_object || !(args->flags & LAD_PARTIAL), LAD_ERR_ARG, LAD_NO_OPTIONS_FOR_OBJECT);
     lad_address_transfer(op, t, &op->transport->receive, args);
     if (out->is_object) t->flags |= LAD_OBJECT;
+    if (out->is_object && op->posts.background && LAD_ON_OPEN_MPI) t->flags |= LAD_FORCE_COPY; // see bounded.h
     t->payload = &out->payload;
     t->output = &out->data;
     t->resize = args->resize;
-    return LAD_OK;
+    return args->op ? combine_on_arrival(op, half, args) : LAD_OK;
 }
 
 lad_err lad_finish_receive(lad_operation *op, lad_half *half) {
     lad_transfer *t = &half->transfer;
-    LAD_TRY(lad_note_arrival(op, t, lad_transfer_finish(t)));
+    const lad_err err = lad_note_arrival(op, t, lad_transfer_finish(t));
+    if (err == LAD_ERR_TRUNCATE && half->operand.is_object)
+        return lad_reword_error(err, "%s is longer than the %zu bytes that were reserved for it: give it more .room",
+                                LAD_NAME(t->output), t->output->size);
+    LAD_TRY(err);
     half->operand.arrived = t->arrival.size;
     return lad_deliver(op);
 }

@@ -14,6 +14,7 @@ typedef struct {
     int peer, tag;
     unsigned flags; ///< of the transfer
     lad_resize_policy resize;
+    const lad_op *op;
 } lad_half_args;
 
 /// A call leaves the half that it lacks zeroed.

@@ -5,7 +5,7 @@
 
 static lad_err record_half(lad_plan_state *plan, const lad_half_args *half, bool receive, const char *site) {
     return lad_record(plan, (lad_message){.receive = receive, .peer = half->peer, .tag = half->tag, .site = site},
-                      half->buffer, half->arg);
+                      half->buffer, half->arg, half->op);
 }
 
 /// As for a lad_sendrecv without a plan.
@@ -19,7 +19,7 @@ static lad_err record_halves(const lad_operation *op, lad_plan_state *plan, cons
     if (c->send.arg) {
         LAD_TRY(lad_check_destination(plan->context, &c->send));
         LAD_TRY(record_half(plan, &c->send, false, c->call.site));
-        if (op->checks) lad_warn_of_forwarding(plan, op->name);
+        if (op->checks) lad_warn_of_forwarding(plan, plan->messages.len - 1, op->name);
     }
     if (!c->receive.arg) return LAD_OK;
     LAD_REQUIRE(c->receive.peer != MPI_ANY_SOURCE && c->receive.tag != MPI_ANY_TAG, LAD_ERR_ARG,
@@ -34,8 +34,7 @@ static lad_err record(lad_operation *op, const lad_call *call) {
     lad_plan_state *plan;
     LAD_REQUIRE(!call->async && !call->status && !c->receive.flags && !c->receive.resize &&
                     !(c->send.flags & LAD_SYNCHRONOUS),
-                LAD_ERR_ARG, "with .plan, the only other options are the tags");
-    LAD_REQUIRE(!op->context->inter, LAD_ERR_COMM, "a plan does not take an intercommunicator");
+                LAD_ERR_ARG, "with .plan, the only other options are the tags and .op");
     LAD_TRY(lad_plan_open(c->plan, op, &plan));
     const lad_plan_mark mark = lad_mark_plan(plan);
     return lad_undo_on_failure(plan, mark, record_halves(op, plan, c));

@@ -28,7 +28,7 @@ __attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *out, 
     static const lad_kind receiving = {sizeof(lad_one_way), prepare, start, progress, finish, .awaited = awaited};
     LAD_OPTIONS(lad_recv_opts, o, opts);
     const lad_p2p_call c = {{"lad_recv", o.site, comm, o_error, .async = o.async, .id = o.id, .status = o.status},
-                            .receive = {out, 1, from, o.tag, o.partial ? LAD_PARTIAL : 0U, o.resize},
+                            .receive = {out, 1, from, o.tag, o.partial ? LAD_PARTIAL : 0U, o.resize, o.op},
                             .plan = o.plan};
     lad_one_way room;
     return lad_run(o.plan ? &lad_recording : &receiving, &c.call, &room.op);
@@ -37,7 +37,8 @@ __attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *out, 
 lad_err lad_recv(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *opts) {
     static const lad_recv_opts none = {.size = sizeof none};
     const lad_recv_opts *o = opts ? opts : &none;
-    const lad_err outcome = o->size == sizeof *o ? lad_recv_small(comm, out, from, o) : LAD_DECLINED;
+    const lad_err outcome =
+        o->size == sizeof *o ? LAD_PROFILED(lad_recv_small(comm, out, from, o), o->site, "lad_recv") : LAD_DECLINED;
     return outcome == LAD_DECLINED ? run(comm, out, from, o) : outcome;
 }
 
@@ -65,9 +66,10 @@ static lad_err finish_attempt(lad_operation *op) { return *((attempt *)op)->arri
 lad_err lad_try_recv(MPI_Comm comm, const lad_buf *out, int from, bool *arrived, const lad_try_recv_opts *opts) {
     static const lad_kind trying = {sizeof(attempt), prepare_attempt, start_attempt, .finish = finish_attempt};
     LAD_OPTIONS(lad_try_recv_opts, o, opts);
-    const lad_p2p_call c = {{LAD_CALL(comm), .status = o.status},
-                            .receive = {out, 1, from, o.tag, LAD_ONE_TRY | (o.partial ? LAD_PARTIAL : 0U), o.resize},
-                            .arrived = arrived};
+    const lad_p2p_call c = {
+        {LAD_CALL(comm), .status = o.status},
+        .receive = {out, 1, from, o.tag, LAD_ONE_TRY | (o.partial ? LAD_PARTIAL : 0U), .resize = o.resize},
+        .arrived = arrived};
     attempt room;
     return lad_run(&trying, &c.call, &room.receive.op);
 }

@@ -26,6 +26,7 @@ __attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *in, i
 lad_err lad_send(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *opts) {
     static const lad_send_opts none = {.size = sizeof none};
     const lad_send_opts *o = opts ? opts : &none;
-    const lad_err outcome = o->size == sizeof *o ? lad_send_small(comm, in, to, o) : LAD_DECLINED;
+    const lad_err outcome =
+        o->size == sizeof *o ? LAD_PROFILED(lad_send_small(comm, in, to, o), o->site, "lad_send") : LAD_DECLINED;
     return outcome == LAD_DECLINED ? run(comm, in, to, o) : outcome;
 }

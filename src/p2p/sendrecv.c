@@ -51,7 +51,7 @@ __attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *in, i
     LAD_OPTIONS(lad_sendrecv_opts, o, opts);
     lad_p2p_call c = {{"lad_sendrecv", o.site, comm, o_error, .async = o.async, .id = o.id, .status = o.status},
                       .send = {in, 1, to, o.tag | o.send_tag, .flags = lad_send_flags(o.synchronous, o.plain)},
-                      .receive = {out, 3, from, o.tag | o.recv_tag, o.partial ? LAD_PARTIAL : 0U, o.resize},
+                      .receive = {out, 3, from, o.tag | o.recv_tag, o.partial ? LAD_PARTIAL : 0U, o.resize, o.op},
                       .plan = o.plan};
     if (o.tag && (o.send_tag || o.recv_tag))
         c.call.refusal = LAD_FAIL(LAD_ERR_ARG, "give either .tag, or .send_tag and .recv_tag");
@@ -63,6 +63,8 @@ lad_err lad_sendrecv(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *ou
                      const lad_sendrecv_opts *opts) {
     static const lad_sendrecv_opts none = {.size = sizeof none};
     const lad_sendrecv_opts *o = opts ? opts : &none;
-    const lad_err outcome = o->size == sizeof *o ? lad_sendrecv_small(comm, in, to, out, from, o) : LAD_DECLINED;
+    const lad_err outcome = o->size == sizeof *o
+                                ? LAD_PROFILED(lad_sendrecv_small(comm, in, to, out, from, o), o->site, "lad_sendrecv")
+                                : LAD_DECLINED;
     return outcome == LAD_DECLINED ? run(comm, in, to, out, from, o) : outcome;
 }

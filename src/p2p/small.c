@@ -2,10 +2,11 @@
 
 #include "bridge/bounded.h"
 #include "exec/light.h"
+#include "p2p/view_cache.h"
 #include "transport/message.h"
 
 /* Each call is written once, and compiled twice: for neighbouring numbers, and for views with their staging. */
-#define TEMPLATE __attribute__((always_inline)) static inline
+#define TEMPLATE LAD_ALWAYS_INLINE
 #define INSTANCE __attribute__((noinline)) static
 
 /// A bounded receive takes up to two bytes more.
@@ -27,12 +28,13 @@ TEMPLATE lad_err bounded_wire_of(const lad_small *s, staging *room, lad_wire *w)
     return !wire_of(s, room, w) ? LAD_DECLINED : s->dense ? LAD_OK : lad_bound_wire(s->size, w);
 }
 
+TEMPLATE void note(const lad_small *s, int peer) {
+    if (lad_is_profiling() && peer != MPI_PROC_NULL) lad_add_usage(s->size, s->dense ? 0 : LAD_WAS_PACKED);
+}
+
 TEMPLATE lad_err end_call(lad_err err, MPI_Comm comm, const char *site, const char *call) {
     return err && err != LAD_DECLINED ? lad_raise(err, comm, site, call) : err;
 }
-
-/// The general path probes for these first.
-TEMPLATE bool may_post_blindly(MPI_Comm comm, size_t size) { return size < LAD_PROBE_FROM && !lad_hides_errors(comm); }
 
 INSTANCE lad_err conclude(lad_expected expected, lad_err err, const MPI_Status *arrived, int id, lad_status *status) {
     lad_status found = {.source = MPI_PROC_NULL, .tag = MPI_ANY_TAG, .id = id};
@@ -92,6 +94,7 @@ TEMPLATE lad_err post_receive(MPI_Comm comm, lad_small *s, int from, const lad_r
 
 TEMPLATE lad_err send(MPI_Comm comm, lad_small *s, staging *room, int to, const lad_send_opts *o) {
     lad_wire w;
+    note(s, to);
     if (o->async) return post_send(comm, s, to, o);
     if (to == MPI_PROC_NULL) return LAD_OK;
     if (!wire_of(s, room, &w)) return LAD_DECLINED;
@@ -103,9 +106,10 @@ TEMPLATE lad_err send(MPI_Comm comm, lad_small *s, staging *room, int to, const 
 TEMPLATE lad_err receive(MPI_Comm comm, lad_small *s, staging *room, int from, const lad_recv_opts *o) {
     lad_wire w;
     MPI_Status arrived;
+    note(s, from);
     if (o->async) return post_receive(comm, s, from, o);
     if (from == MPI_PROC_NULL) return o->status ? conclude((lad_expected){0}, LAD_OK, NULL, o->id, o->status) : LAD_OK;
-    lad_err err = may_post_blindly(comm, s->size) ? bounded_wire_of(s, room, &w) : LAD_DECLINED;
+    lad_err err = lad_may_post_blindly(comm, s->size, from) ? bounded_wire_of(s, room, &w) : LAD_DECLINED;
     if (err) return end_call(err, comm, o->site, "lad_recv");
     err = LAD_MPI(MPI_Recv(w.address, w.count, w.type, from, o->tag, comm, &arrived));
     err = deliver(s, room, (lad_arg){o->site, 1}, from, err, &arrived, o->id, o->status);
@@ -116,7 +120,10 @@ TEMPLATE lad_err swap(MPI_Comm comm, lad_small *in, int to, lad_small *out, int 
                       const lad_sendrecv_opts *o) {
     lad_wire a, b;
     MPI_Status arrived;
-    if (!lad_small_apart(in, out) || !wire_of(in, rooms, &a) || !may_post_blindly(comm, out->size)) return LAD_DECLINED;
+    note(in, to);
+    note(out, from);
+    if (!lad_small_apart(in, out) || !wire_of(in, rooms, &a) || !lad_may_post_blindly(comm, out->size, from))
+        return LAD_DECLINED;
     lad_err err = bounded_wire_of(out, rooms ? rooms + 1 : NULL, &b);
     if (err) return end_call(err, comm, o->site, "lad_sendrecv");
     if (!in->dense && to != MPI_PROC_NULL) lad_small_move(in, rooms->bytes, false);
@@ -132,11 +139,11 @@ INSTANCE lad_err send_numbers(MPI_Comm comm, const lad_buf *in, int to, const la
 }
 
 INSTANCE lad_err send_views(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *o) {
-    lad_small s;
+    lad_small own, *s = lad_open_cached(in, false, &own);
     staging room;
-    if (!lad_small_open_views(&s, in, false)) return LAD_DECLINED;
-    if (o->async && in->flags & LAD_BUF_VALUE_) s.dense = NULL; // it is gone when the call returns
-    return send(comm, &s, &room, to, o);
+    if (!s) return LAD_DECLINED;
+    if (o->async && in->flags & LAD_BUF_VALUE_) s->dense = NULL; // it is gone when the call returns
+    return send(comm, s, &room, to, o);
 }
 
 INSTANCE lad_err receive_numbers(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *o) {
@@ -145,9 +152,9 @@ INSTANCE lad_err receive_numbers(MPI_Comm comm, const lad_buf *out, int from, co
 }
 
 INSTANCE lad_err receive_views(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *o) {
-    lad_small s;
+    lad_small own, *s = lad_open_cached(out, true, &own);
     staging room;
-    return lad_small_open_views(&s, out, true) ? receive(comm, &s, &room, from, o) : LAD_DECLINED;
+    return s ? receive(comm, s, &room, from, o) : LAD_DECLINED;
 }
 
 INSTANCE lad_err swap_numbers(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *out, int from,
@@ -156,12 +163,15 @@ INSTANCE lad_err swap_numbers(MPI_Comm comm, const lad_buf *in, int to, const la
     return swap(comm, lad_small_numbers(&a, in), to, lad_small_numbers(&b, out), from, NULL, o);
 }
 
+TEMPLATE lad_small *open_either(const lad_buf *b, bool write, lad_small *own) {
+    return lad_is_flat(b, write) ? lad_small_numbers(own, b) : lad_open_cached(b, write, own);
+}
+
 INSTANCE lad_err swap_views(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *out, int from,
                             const lad_sendrecv_opts *o) {
-    lad_small a, b;
+    lad_small own[2], *a = open_either(in, false, own), *b = a ? open_either(out, true, own + 1) : NULL;
     staging rooms[2];
-    return lad_small_open(&a, in, false) && lad_small_open(&b, out, true) ? swap(comm, &a, to, &b, from, rooms, o)
-                                                                          : LAD_DECLINED;
+    return b ? swap(comm, a, to, b, from, rooms, o) : LAD_DECLINED;
 }
 
 lad_err lad_send_small(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *o) {
@@ -170,7 +180,7 @@ lad_err lad_send_small(MPI_Comm comm, const lad_buf *in, int to, const lad_send_
 }
 
 lad_err lad_recv_small(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *o) {
-    if (o->plan || o->partial || o->resize || !out || !may_address(lad_short_peers(comm), from, o->tag, true))
+    if (o->plan || o->partial || o->resize || o->op || !out || !may_address(lad_short_peers(comm), from, o->tag, true))
         return LAD_DECLINED;
     return (lad_is_flat(out, true) ? receive_numbers : receive_views)(comm, out, from, o);
 }
@@ -178,9 +188,9 @@ lad_err lad_recv_small(MPI_Comm comm, const lad_buf *out, int from, const lad_re
 lad_err lad_sendrecv_small(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *out, int from,
                            const lad_sendrecv_opts *o) {
     const unsigned peers = lad_short_peers(comm);
-    if (o->async || o->plan || o->synchronous || o->partial || o->resize || (o->tag && (o->send_tag || o->recv_tag)) ||
-        !in || !out || !may_address(peers, to, o->tag | o->send_tag, false) ||
-        !may_address(peers, from, o->tag | o->recv_tag, true))
+    if (o->async || o->plan || o->synchronous || o->partial || o->resize || o->op ||
+        (o->tag && (o->send_tag || o->recv_tag)) || !in || !out ||
+        !may_address(peers, to, o->tag | o->send_tag, false) || !may_address(peers, from, o->tag | o->recv_tag, true))
         return LAD_DECLINED;
     return (lad_is_flat(in, false) && lad_is_flat(out, true) ? swap_numbers : swap_views)(comm, in, to, out, from, o);
 }

@@ -1,6 +1,7 @@
 /* lad_pack, lad_unpack, lad_copy and their kin. */
 #include "base/options.h"
 #include "base/warning.h"
+#include "pack/copy.h"
 #include "pack/move.h"
 #include "pack/portable.h"
 #include "pack/small.h"
@@ -66,7 +67,10 @@ static lad_err move_on_device(transfer *t, size_t size) {
 static lad_err move_bytes(transfer *t, size_t size) {
     if (t->to.dense) return lad_pack_to_host(&t->from, 0, size, lad_data_start(&t->to));
     if (t->from.dense) return lad_unpack_from_host(&t->to, 0, size, lad_data_start(&t->from));
-    return relay(t, size, false);
+    lad_direct_copy plan;
+    if (!lad_plan_direct_copy(&t->from, &t->to, &plan)) return relay(t, size, false);
+    lad_copy_directly(&plan, &t->from, &t->to);
+    return LAD_OK;
 }
 
 /// Moves the first `size` packed bytes of t->from to the start of t->to, which is a vector or large enough.

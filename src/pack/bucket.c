@@ -3,18 +3,12 @@
 
 #include <string.h>
 
-__attribute__((always_inline)) static inline void copy_rows_of_size(const char *rows, size_t n, size_t size,
-                                                                    const int *bucket, char **next) {
+LAD_ALWAYS_INLINE void copy_rows_of_size(const char *rows, size_t n, size_t size, const int *bucket, char **next) {
     for (size_t i = 0; i < n; i++, rows += size) {
         if (bucket[i] < 0) continue;
         char *to = next[bucket[i]];
         next[bucket[i]] = to + size;
-        if (size <= 16 || size > 64) {
-            memcpy(to, rows, size);
-            continue;
-        }
-        for (size_t at = 0; at + 16 < size; at += 16) memcpy(to + at, rows + at, 16);
-        memcpy(to + size - 16, rows + size - 16, 16);
+        lad_copy_row(to, rows, size);
     }
 }
 

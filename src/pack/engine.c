@@ -1,6 +1,8 @@
 /* Chooses a kernel for a dataloop, and cuts a range of bytes into tiles for it. */
 #include "pack/engine.h"
 
+#include "base/usage.h"
+#include "pack/rows.h"
 #include "pack/small.h"
 #include "pack/space.h"
 #include "view/overlap.h"
@@ -55,7 +57,7 @@ static int finest_outer_loop(const lad_dataloop *dataloop) {
         if (k != dataloop->indexed &&
             lad_magnitude(dataloop->loop[k].stride) < lad_magnitude(dataloop->loop[finest].stride))
             finest = k;
-    return finest && lad_magnitude(dataloop->loop[finest].stride) < 64 ? finest : LAD_NO_AXIS;
+    return finest && lad_magnitude(dataloop->loop[finest].stride) < LAD_TRANSPOSE_BELOW ? finest : LAD_NO_AXIS;
 }
 
 static lad_kernel_kind choose_kernel(view_plan *plan) {
@@ -208,6 +210,7 @@ static void move_range(const view_plan *plan, int loop, char *user, size_t offse
 }
 
 static void run_plan(const view_plan *plan, char *user, size_t offset, size_t size, char *packed) {
+    if (plan->kernel == LAD_KERNEL_REFERENCE) lad_note(0, LAD_USED_GENERAL_KERNEL);
     const int top = plan->dataloop.nloops - 1;
     const size_t iterations = plan->dataloop.loop[top].n;
     user = lad_address(user, plan->dataloop.offset);
@@ -241,10 +244,16 @@ static void move_view(const lad_data *data, size_t offset, size_t size, char *pa
     run_plan(&plan, data->base, offset, size, packed);
 }
 
+static void move_zipped(const lad_zip_move *z, size_t i, size_t offset, size_t size, char *packed) {
+    lad_engine_move(&z->zip->members[i], z->plan ? &z->plan->members[i] : NULL, offset, size, packed, z->unpack);
+}
+
 /// Not inlined, so that dense data does not pay for its frame.
 __attribute__((noinline)) static void move_scattered(const lad_data *data, const lad_pack_plan *plan, size_t offset,
                                                      size_t size, char *packed, bool unpack) {
-    if (data->is_list) {
+    if (data->is_zip) {
+        lad_move_rows(&(lad_zip_move){data, plan, unpack, move_zipped}, offset, size, packed);
+    } else if (data->is_list) {
         for (size_t i = 0; size; i++) {
             const lad_data *member = &data->members[i];
             const size_t skip = lad_min_size(offset, member->size), take = lad_min_size(size, member->size - skip);
@@ -329,6 +338,7 @@ lad_err lad_engine_prepare(const lad_data *data, bool unpack, lad_arena *arena, 
 }
 
 lad_runs lad_engine_runs(const lad_data *data) {
+    if (data->is_zip) return (lad_runs){0, 0, false};
     lad_runs runs = {SIZE_MAX, SIZE_MAX, false};
     for (size_t i = 0; data->is_list && i < data->nmembers; i++) {
         const lad_runs member = lad_engine_runs(&data->members[i]);

@@ -6,7 +6,7 @@
 #include "pack/dataloop.h"
 
 /// Body (r, c) is at user + r * row_stride + c * stride, and at packed + r * row_size + c * unit.
-/// With an index list, index[c] takes the place of c in the first.
+/// With an index list, index[c] takes the place of c in the first. In a direct copy, `unit` is not the body's size.
 typedef struct {
     char *user, *packed;
     size_t rows, cols;
@@ -22,7 +22,7 @@ typedef struct {
 
 typedef void lad_tile_loop(const lad_tile *tile);
 
-__attribute__((always_inline)) static inline ptrdiff_t lad_tile_index(const lad_tile *tile, size_t c) {
+LAD_ALWAYS_INLINE ptrdiff_t lad_tile_index(const lad_tile *tile, size_t c) {
     typedef uint32_t __attribute__((may_alias)) narrow;
     typedef int64_t __attribute__((may_alias)) wide;
     if (!tile->index) return (ptrdiff_t)c;
@@ -135,6 +135,8 @@ static inline lad_tile_loop *lad_small_loop(const lad_tile *tile) {
     return !tile->index && lad_may_suit_vectors(tile) ? lad_move_close_runs : lad_isa_now()->small(tile);
 }
 
+enum { LAD_TRANSPOSE_BELOW = 64 }; ///< bytes from one row to the next
+
 /// For tiles whose rows lie closer together in the user's memory than their columns.
 void lad_transpose_kernel(const lad_isa *isa, const lad_tile *tile);
 
@@ -144,7 +146,7 @@ static inline void lad_fixed_window(const lad_isa *isa, const lad_tile *tile, si
     if (!rows || !cols) return;
     lad_tile window = *tile;
     window.user += (ptrdiff_t)row * tile->row_stride + (ptrdiff_t)col * tile->stride;
-    window.packed += row * tile->row_size + col * tile->unit;
+    window.packed = lad_address(window.packed, (ptrdiff_t)(row * tile->row_size + col * tile->unit));
     window.rows = rows;
     window.cols = cols;
     isa->fixed(&window);

@@ -13,11 +13,7 @@ static lad_err collect(lad_any_vec *views, lad_portion p, bool unpack) {
         *added = p;
         return LAD_OK;
     }
-    for (const lad_data *member = p.data->members; p.size; member++) {
-        const size_t skip = lad_min_size(p.offset, member->size), take = lad_min_size(p.size, member->size - skip);
-        LAD_TRY(collect(views, (lad_portion){member, skip, take, p.packed, p.packed_on_device, NULL}, unpack));
-        p = (lad_portion){p.data, p.offset - skip, p.size - take, p.packed + take, p.packed_on_device, NULL};
-    }
+    for (size_t i = 0; p.size; i++) LAD_TRY(collect(views, lad_take_member(&p, i), unpack));
     return LAD_OK;
 }
 
@@ -99,15 +95,6 @@ static lad_err enqueue(launch *l) {
     return l->tables.has_device_list ? l->space->copy(l->queue, &l->stray, staging, sizeof l->stray) : LAD_OK;
 }
 
-/// Work that was queued before a failure still uses the staging, so it is waited for all the same.
-static lad_err finish(const launch *l, lad_err err) {
-    if (!err) return l->space->synchronize(l->queue);
-    lad_saved_error first;
-    lad_save_error(&first);
-    l->space->synchronize(l->queue);
-    return lad_restore_error(&first);
-}
-
 static const lad_data *first_with_device_list(const launch *l) {
     size_t i = 0;
     while (i < l->n - 1 && !lad_has_device_list(l->views[i].data)) i++;
@@ -116,7 +103,7 @@ static const lad_data *first_with_device_list(const launch *l) {
 
 static lad_err run_launch(const lad_portion *views, size_t n, bool unpack) {
     launch l = {views, n, unpack, views->data->space, views->data->queue, .stray = 0};
-    lad_err err = finish(&l, enqueue(&l));
+    lad_err err = enqueue(&l) ? lad_space_drain(l.space, l.queue) : l.space->synchronize(l.queue);
     if (!err && l.stray) err = LAD_FAIL(LAD_ERR_INDEX, "an index in a list on the device is outside its rows");
     lad_vec_free(&l.tables.bytes);
     lad_arena_free(&l.arena);
@@ -136,6 +123,7 @@ static size_t gather_alike(lad_portion *views, size_t n) {
 }
 
 static lad_err move_with_devices(const lad_portion *portions, size_t n, bool unpack) {
+    const uint64_t start = lad_begin_packing(SIZE_MAX, LAD_USED_DEVICE);
     lad_any_vec list = {0};
     lad_err err = LAD_OK;
     for (size_t i = 0; i < n && !err; i++) err = collect(&list, portions[i], unpack);
@@ -145,6 +133,7 @@ static lad_err move_with_devices(const lad_portion *portions, size_t n, bool unp
         err = run_launch(views + done, alike, unpack);
     }
     lad_vec_free(&list);
+    lad_end_packing(start);
     return err;
 }
 

@@ -3,6 +3,7 @@
 #ifndef LAD_PACK_MOVE_H
 #define LAD_PACK_MOVE_H
 
+#include "base/usage.h"
 #include "pack/engine.h"
 
 /// A range of some data's packed form, and where that is or goes.
@@ -14,11 +15,24 @@ typedef struct {
     const lad_pack_plan *plan; ///< or NULL
 } lad_portion;
 
+/// Takes from a portion of a join what belongs to member i. The members before that have been taken.
+static inline lad_portion lad_take_member(lad_portion *p, size_t i) {
+    const lad_data *member = &p->data->members[i];
+    const size_t skip = lad_min_size(p->offset, member->size), take = lad_min_size(p->size, member->size - skip);
+    const lad_portion taken = {member, skip, take, p->packed, p->packed_on_device, NULL};
+    p->offset -= skip;
+    p->size -= take;
+    p->packed += take;
+    return taken;
+}
+
 lad_err lad_move_all(const lad_portion *portions, size_t n, bool unpack);
 
 static inline lad_err lad_move(lad_portion p, bool unpack) {
     if (p.data->on_device) return lad_move_all(&p, 1, unpack);
+    const uint64_t start = lad_begin_packing(p.size, LAD_WAS_PACKED);
     lad_engine_move(p.data, p.plan, p.offset, p.size, p.packed, unpack);
+    lad_end_packing(start);
     return LAD_OK;
 }
 

@@ -112,14 +112,14 @@ static lad_err convert_leaves(void *context, lad_basic leaf, size_t count) {
 
 /// A join's members may differ in their aliases.
 static lad_err convert(const lad_data *data, size_t count, converter *c) {
-    if (!data->is_list) return lad_node_visit(data->element, count, convert_leaves, c);
+    if (!lad_is_join(data)) return lad_node_visit(data->element, count, convert_leaves, c);
     for (size_t i = 0; i < data->nmembers; i++) LAD_TRY(convert(&data->members[i], data->members[i].count, c));
     return LAD_OK;
 }
 
 size_t lad_portable_size(const lad_data *data, bool *overflow) {
-    size_t size = data->is_list ? 0 : lad_size_mul(data->count, data->element->portable_size, overflow);
-    for (size_t i = 0; data->is_list && i < data->nmembers; i++)
+    size_t size = lad_is_join(data) ? 0 : lad_size_mul(data->count, data->element->portable_size, overflow);
+    for (size_t i = 0; lad_is_join(data) && i < data->nmembers; i++)
         size = lad_size_add(size, lad_portable_size(&data->members[i], overflow), overflow);
     return size;
 }

@@ -14,6 +14,7 @@ typedef struct {
     lad_part run; ///< the body, if it is one run
     size_t bound; ///< the rows that a pick chooses from
     lad_node *element;
+    lad_interval reach; ///< the addresses that it lies within
 } lad_small_view;
 
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
     lad_node *element; ///< NULL for a join of different types
     lad_basic basic;   ///< of all the data, or LAD_MIXED
     char *dense;       ///< the memory if that is the packed form already, or NULL
-    size_t n;          ///< views; none for neighbouring numbers
+    lad_interval reach;
+    size_t n; ///< views; none for neighbouring numbers
     lad_small_view view[LAD_SMALL_MEMBERS];
 } lad_small;
 
@@ -33,6 +35,27 @@ static inline bool lad_is_flat(const lad_buf *b, bool write) {
     return sound && b->type->basic;
 }
 
+enum { LAD_SIMPLE_VIEW = LAD_BUF_CONST_ | LAD_BUF_STRIDED_ | LAD_BUF_PICK_ | LAD_BUF_FIELDS_ | LAD_BUF_ON_ };
+
+/// Whether it can be compared with later buffers. A vector can move, and another type can take a freed one's place.
+bool lad_may_remember(const lad_buf *b);
+
+/// Whether `b` would open as `a` has, but for its address.
+LAD_ALWAYS_INLINE bool lad_alike_but_for_address(const lad_buf *a, const lad_buf *b) {
+    const uint32_t flags = b->flags;
+    if (a->flags != flags || flags & ~(uint32_t)LAD_SIMPLE_VIEW || a->type != b->type || a->ndim != b->ndim ||
+        b->hints & LAD_HINT_MISREAD_ || (flags & LAD_BUF_FIELDS_ && a->fields != b->fields) ||
+        (flags & LAD_BUF_PICK_ && (a->pick_axis != b->pick_axis || memcmp(&a->pick, &b->pick, sizeof a->pick) != 0)))
+        return false;
+    if (!(flags & LAD_BUF_STRIDED_)) return a->count == b->count && !lad_exceeds_allocation(b, b->count);
+    for (int k = 0; k < b->ndim; k++)
+        if (a->shape[k] != b->shape[k] || a->strides[k] != b->strides[k]) return false;
+    return true;
+}
+
+/// Whether the indices and the field names that these buffers point to still suit what was opened from them.
+bool lad_small_is_current(const lad_small *s, const lad_buf *buffers);
+
 /// For a buffer that is not flat. A vector as output is not accepted, since it would be resized.
 bool lad_small_open_views(lad_small *s, const lad_buf *b, bool write);
 
@@ -42,13 +65,10 @@ static inline lad_small *lad_small_numbers(lad_small *s, const lad_buf *b) {
     s->basic = (lad_basic)b->type->basic;
     s->element = &lad_leaves[s->basic];
     s->dense = b->data;
+    s->reach = lad_span_at(s->dense, s->size);
     s->n = 0;
     if (!s->dense) __builtin_unreachable();
     return s;
-}
-
-static inline bool lad_small_open(lad_small *s, const lad_buf *b, bool write) {
-    return lad_is_flat(b, write) ? lad_small_numbers(s, b) != NULL : lad_small_open_views(s, b, write);
 }
 
 static inline void lad_small_copy_view(lad_small_view *to, const lad_small_view *from) {
@@ -74,13 +94,13 @@ static inline void lad_small_move(lad_small *s, char *packed, bool unpack) {
 /// Whether it surely neither reads nor writes this memory.
 bool lad_small_avoids(const lad_small *s, const void *memory, size_t size);
 
+/// For buffers whose reaches meet.
 bool lad_small_views_apart(const lad_small *in, const lad_small *out);
 
 /// Whether the general path would surely let one call read `in` and write `out`, if it is done with `in` before it
 /// unpacks `out`.
 static inline bool lad_small_apart(const lad_small *in, const lad_small *out) {
-    return in->dense && out->dense ? lad_are_apart(in->dense, in->size, out->dense, out->size)
-                                   : lad_small_views_apart(in, out);
+    return !lad_intervals_meet(in->reach, out->reach) || (!(in->dense && out->dense) && lad_small_views_apart(in, out));
 }
 
 #endif

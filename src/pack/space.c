@@ -22,7 +22,7 @@ lad_err lad_add_space(const lad_space *space) {
     LAD_OPTIONS(lad_space, s, space);
     LAD_TRY(s_error);
     LAD_REQUIRE(s.name && s.locate && s.allocate && s.release && s.copy && s.pack && s.unpack && s.synchronize,
-                LAD_ERR_ARG, "a memory space needs its size, a name and all its functions");
+                LAD_ERR_ARG, "a memory space needs its size, a name and all its functions from locate to synchronize");
     pthread_mutex_lock(&lock);
     const lad_err err = add(&s);
     pthread_mutex_unlock(&lock);
@@ -36,7 +36,8 @@ lad_err lad_space_fail(lad_err code, const char *cause) {
 static lad_err find_space(lad_data *data) {
     const size_t n = nspaces;
     LAD_REQUIRE(n, LAD_ERR_UNSUPPORTED,
-                "it is marked lad_device, but there is no memory space: link lading::cuda, or call lad_add_space");
+                "it is marked lad_device, but there is no memory space: link lading::cuda or lading::hip, or call "
+                "lad_add_space");
     for (data->space = spaces; data->space < spaces + n; data->space++) {
         LAD_TRY(data->space->locate(lad_data_start(data), &data->queue.device));
         if (data->queue.device != LAD_HOST) return LAD_OK;
@@ -107,4 +108,25 @@ lad_err lad_space_staging(const lad_space *space, int device, size_t size, lad_a
     if (!block->memory) LAD_TRY(space->allocate(device, block->size, &block->memory));
     *out = block->memory;
     return lad_arena_defer(arena, give_back, block);
+}
+
+lad_err lad_space_drain(const lad_space *space, lad_device_queue queue) {
+    lad_saved_error first;
+    lad_save_error(&first);
+    space->synchronize(queue);
+    return lad_restore_error(&first);
+}
+
+lad_err lad_space_stand_in(const void *address, lad_arena *arena, const lad_space **space, char **out) {
+    const lad_space *const end = spaces + nspaces;
+    int device = LAD_HOST;
+    *out = lad_address(address, 0);
+    for (*space = spaces; address && *space < end; ++*space) {
+        LAD_TRY((*space)->locate(address, &device));
+        if (device != LAD_HOST) return LAD_OK;
+    }
+    *out = NULL;
+    for (*space = spaces; *space < end; ++*space)
+        if ((*space)->current && !(*space)->current(&device)) return lad_space_staging(*space, device, 1, arena, out);
+    return LAD_OK;
 }

@@ -31,4 +31,12 @@ static inline lad_err lad_staging_for(const lad_data *data, bool on_device, size
 /// Waits for the stream of a device view, so that others may use its memory.
 static inline lad_err lad_space_synchronize(const lad_data *data) { return data->space->synchronize(data->queue); }
 
+/// After a failure. Work that was queued before it still uses the staging, so that is waited for. Returns the last
+/// error's code, and keeps its message.
+lad_err lad_space_drain(const lad_space *space, lad_device_queue queue);
+
+/// For an empty buffer that is marked lad_device: finds its space, and gives an address on a device to stand in for it.
+/// That is NULL if no space has one.
+lad_err lad_space_stand_in(const void *address, lad_arena *arena, const lad_space **space, char **out);
+
 #endif

@@ -13,6 +13,7 @@ typedef struct {
     size_t number; ///< its position in the stream
     size_t size;
     lad_signature signature;
+    lad_axis_order order;
     lad_phrase amount, place;
 } offer;
 
@@ -32,6 +33,7 @@ static void offer_stream(lad_stream *stream, bool share_memory, stream_offer *ou
                                 i,
                                 m->data->size,
                                 lad_data_signature(m->data, m->data->count),
+                                m->order,
                                 lad_amount(m->data, m->data->size),
                                 lad_site_place(m->site)};
     }
@@ -67,9 +69,16 @@ static int messages_by_tag(const void *a, const void *b) {
     return x->tag != y->tag ? (x->tag > y->tag) - (x->tag < y->tag) : (x > y) - (x < y);
 }
 
-static lad_phrase tag_phrase(int tag) { return tag < 0 ? lad_phrase_of("a halo") : lad_phrase_of("tag %d", tag); }
+static lad_phrase tag_phrase(int tag) {
+    if (tag >= 0) return lad_phrase_of("tag %d", tag);
+    return lad_phrase_of(tag == LAD_MOVE_TAG ? "part of a distributed array" : tag % 2 ? "ghosts to reduce" : "a halo");
+}
 
-static const char *advice(int tag) { return tag < 0 ? ": all ranks need the same widths and .corners" : ""; }
+static const char *advice(int tag) {
+    return tag >= 0              ? ""
+           : tag == LAD_MOVE_TAG ? ": all ranks need the same distributions and .root"
+                                 : ": all ranks need the same calls, widths and .corners";
+}
 
 /// Fails for a send or a receive that has no partner, or for one of each. Both may be NULL.
 static lad_err unmatched(const offer *send, const lad_message *receive, int sender, int receiver) {
@@ -99,7 +108,7 @@ static lad_err check_pair(const offer *send, const lad_message *receive, int rec
 static lad_err match_stream(lad_arena *arena, int rank, lad_stream *stream, const lad_parcel *parcel) {
     offer *offers = offer_in(parcel)->sends;
     const size_t n = stream->payload.n, noffers = (parcel->size - sizeof(stream_offer)) / sizeof *offers;
-    const lad_message **sorted = lad_arena_alloc(arena, n, sizeof(lad_message *));
+    lad_message **sorted = lad_arena_alloc(arena, n, sizeof(lad_message *));
     LAD_GOT(sorted);
     memcpy(sorted, stream->messages, n * sizeof(lad_message *));
     qsort(sorted, n, sizeof(lad_message *), messages_by_tag);
@@ -119,7 +128,10 @@ static lad_err match_stream(lad_arena *arena, int rank, lad_stream *stream, cons
         }
     }
     LAD_TRY(unmatched(lone_send, lone_receive, parcel->source, rank));
-    for (size_t i = 0; i < n; i++) stream->messages[offers[i].number] = sorted[i];
+    for (size_t i = 0; i < n && i < noffers; i++) {
+        stream->messages[offers[i].number] = sorted[i];
+        lad_data_reorder(sorted[i]->data, &sorted[i]->order, offers[i].order);
+    }
     return LAD_OK;
 }
 
@@ -145,11 +157,13 @@ lad_err lad_schedule_pair(lad_operation *commit, lad_schedule *s, bool share_mem
     lad_sparse_exchange x = {.out_basic = LAD_BYTE};
     lad_err err = lad_exchange_sparse(commit, &x, local ? local : make_offers(&commit->arena, s, share_memory, &x));
     if (!err) err = local ? local : match(&commit->arena, s, x.parcels, x.n);
-    err = lad_share_error(commit->context->private_comm, err);
+    err = lad_share_error(commit->context->merged_comm, err);
     if (err || local) return err;
     // Every receiver has had its chance to attach by now.
     for (lad_stream *stream = s->sends; stream < s->receives; stream++) {
-        if (lad_shared_is_attached(&stream->block))
+        const bool attached = lad_shared_is_attached(&stream->block);
+        stream->fell_back = share_memory && !attached && lad_suits_channel(&stream->transfer);
+        if (attached)
             lad_channel_use(&stream->transfer, false, &stream->block);
         else
             lad_shared_withdraw(&stream->block);

@@ -35,9 +35,11 @@ static lad_plan_user *move(const lad_plan_state *plan, lad_plan_user *users, con
 }
 
 static lad_err follow(const lad_plan_state *plan, const lad_plan_user *users) {
-    for (const lad_plan_user *u = users; u && plan->replay; u = u->next)
-        if (u->view) LAD_TRY(lad_schedule_follow(&plan->replay->schedule, &lad_messages(plan)[u->number], u->view));
-    return LAD_OK;
+    if (!plan->replay) return LAD_OK;
+    lad_schedule *s = &plan->replay->schedule;
+    for (const lad_plan_user *u = users; u; u = u->next)
+        if (u->view) LAD_TRY(lad_schedule_follow(s, &lad_messages(plan)[u->number], u->view));
+    return lad_shield_own_parts(plan, s->own, s->nown, s->op.posts.arena);
 }
 
 /// A failure moves nothing.

@@ -6,6 +6,7 @@
 #include "context/private.h"
 #include "exec/cycle.h"
 #include "exec/group.h"
+#include "plan/collectives.h"
 #include "plan/origins.h"
 #include "plan/round.h"
 
@@ -13,17 +14,28 @@
 
 #include <stdlib.h>
 
+static lad_err start_round(lad_operation *op) {
+    lad_note(0, LAD_WAS_PLANNED);
+    LAD_TRY(lad_round_start(op));
+    return lad_start_collectives(((lad_schedule *)op)->plan, &op->posts);
+}
+
+static lad_err finish_round(lad_operation *op) {
+    LAD_TRY(lad_round_finish(op));
+    return lad_finish_collectives(((lad_schedule *)op)->plan);
+}
+
 lad_err lad_replay_make(const lad_plan_state *plan, const lad_call *commit, lad_replay **out) {
-    static const lad_kind replaying = {sizeof(lad_replay), .start = lad_round_start, .progress = lad_round_progress,
-                                       .finish = lad_round_finish, .awaited = lad_round_awaited};
+    static const lad_kind replaying = {sizeof(lad_replay), .start = start_round, .progress = lad_round_progress,
+                                       .finish = finish_round, .awaited = lad_round_awaited};
     lad_replay *replay = *out = lad_allocate(1, sizeof *replay);
     LAD_GOT(replay);
     lad_operation *op = &replay->schedule.op;
     lad_operation_init(op, &replaying, commit, plan->context, &replay->checks);
-    op->posts.arena = &replay->memory;
+    op->posts.arena = &replay->staging;
     op->posts.comm = plan->context->private_comm;
     LAD_TRY(lad_take_plan_tag(plan->context, &replay->tag));
-    return lad_schedule_make(&replay->schedule, plan, replay->tag);
+    return lad_schedule_make(&replay->schedule, plan, replay->tag, &replay->memory);
 }
 
 void lad_replay_free(lad_replay *replay) {
@@ -32,8 +44,19 @@ void lad_replay_free(lad_replay *replay) {
     for (lad_stream *stream = s->sends; stream != s->end; stream++)
         (stream < s->receives ? lad_shared_withdraw : lad_shared_detach)(&stream->block);
     if (replay->tag) lad_return_plan_tag(s->op.context, replay->tag);
+    lad_arena_free(&replay->staging);
     lad_arena_free(&replay->memory);
     free(replay);
+}
+
+lad_err lad_replace_messages(lad_plan *plan, lad_plan *fresh) {
+    lad_replay *replay = fresh->state->replay = plan->state->replay;
+    lad_schedule_adopt(&replay->schedule, fresh->state);
+    lad_arena_free(&replay->staging);
+    lad_plan_discard(plan);
+    *plan = *fresh;
+    fresh->state = NULL;
+    return lad_schedule_prepare(&replay->schedule);
 }
 
 lad_err lad_raise_on_plan(lad_err err, const lad_plan *plan, const char *site, const char *call) {
@@ -55,8 +78,8 @@ static lad_err check_buffers(const lad_plan_state *plan) {
     for (size_t i = 0; i < plan->messages.len; i++) {
         const lad_data *data = lad_messages(plan)[i].data;
         if (data->vec) LAD_TRY(check_unmoved(&(lad_watch){data->vec, data->base, data->count, data->arg}));
-        const lad_err err =
-            lad_may_pick(data) ? lad_check_indices(data) : LAD_OK; // the list is the user's, and may have changed
+        const bool may_have_changed = lad_may_pick(data) && !lad_messages(plan)[i].call;
+        const lad_err err = may_have_changed ? lad_check_indices(data) : LAD_OK;
         if (err)
             return lad_blame(err,
                              lad_phrase_of("%.60s at %.60s", LAD_NAME(data), lad_site_place(data->arg.site).text).text);
@@ -73,10 +96,14 @@ static lad_err start(const lad_plan *plan, const char *site) {
     LAD_REQUIRE(!replay->running, LAD_ERR_STATE, "the plan is still running since %s: call lad_wait first",
                 lad_site_place(op->site).text);
     LAD_TRY(check_buffers(plan->state));
+    LAD_REQUIRE(!lad_library.fault_tolerant || !lad_follow_revocation(op->context), LAD_ERR_REVOKED,
+                "the communicator is revoked");
+    if (op->checks && plan->state->origins.moved) LAD_TRY(lad_check_collectives_apart(plan->state));
     if (op->checks) lad_warn_of_views_left_behind(plan->state);
     replay->has_run = true;
     op->site = site;
     op->error = op->kind->start(op);
+    lad_spread_failure(op->context, op->error);
     replay->running = !op->error || lad_pending_request(&op->posts);
     return op->error;
 }
@@ -85,6 +112,7 @@ static lad_err start(const lad_plan *plan, const char *site) {
 static lad_err complete(lad_replay *replay, bool wait) {
     lad_operation *op = &replay->schedule.op;
     LAD_TRY(lad_library_ready());
+    if (lad_library.fault_tolerant) lad_follow_revocation(op->context);
     if (wait)
         LAD_TRY(lad_operation_wait(op));
     else if (!lad_operation_progress(op, false))
@@ -100,16 +128,22 @@ static lad_err progress(const lad_plan *plan, bool wait, const char *call) {
     return lad_raise_on_plan(complete(replay, wait), plan, replay->schedule.op.site, call);
 }
 
-static lad_err start_as(const char *call, const lad_plan *plan, const lad_plan_opts *opts) {
-    LAD_OPTIONS(lad_plan_opts, o, opts);
-    return lad_raise_on_plan(o_error ? o_error : start(plan, o.site), plan, o.site, call);
+lad_err lad_run_plan(const lad_plan *plan, const char *site, const char *call) {
+    LAD_TRY(start(plan, site));
+    plan->state->replay->schedule.op.name = call;
+    return complete(plan->state->replay, true);
 }
 
-lad_err lad_start(lad_plan *plan, const lad_plan_opts *opts) { return start_as(__func__, plan, opts); }
+lad_err lad_start(lad_plan *plan, const lad_plan_opts *opts) {
+    LAD_OPTIONS(lad_plan_opts, o, opts);
+    return lad_raise_on_plan(o_error ? o_error : LAD_PROFILED(start(plan, o.site), o.site, __func__), plan, o.site,
+                             __func__);
+}
 
 lad_err lad_execute(lad_plan *plan, const lad_plan_opts *opts) {
-    LAD_TRY(start_as(__func__, plan, opts));
-    return progress(plan, true, __func__);
+    LAD_OPTIONS(lad_plan_opts, o, opts);
+    return lad_raise_on_plan(o_error ? o_error : LAD_PROFILED(lad_run_plan(plan, o.site, __func__), o.site, __func__),
+                             plan, o.site, __func__);
 }
 
 static void warn_if_never_started(const lad_plan *plan, const char *site, const char *call) {
@@ -119,12 +153,12 @@ static void warn_if_never_started(const lad_plan *plan, const char *site, const 
 
 lad_err lad_plan_wait_(lad_plan *plan, const char *site) {
     warn_if_never_started(plan, site, "lad_wait");
-    return progress(plan, true, "lad_wait");
+    return LAD_PROFILED(progress(plan, true, "lad_wait"), site, "lad_wait");
 }
 
 lad_err lad_plan_test_(lad_plan *plan, bool *done, const char *site) {
     warn_if_never_started(plan, site, "lad_test");
-    const lad_err err = progress(plan, false, "lad_test");
+    const lad_err err = LAD_PROFILED(progress(plan, false, "lad_test"), site, "lad_test");
     lad_tell_done(done, !lad_is_running(plan), site);
     return err;
 }

@@ -42,7 +42,8 @@ static lad_err make_key(void) {
 lad_err lad_window_of(MPI_Win win, const lad_window **out) {
     int found = 0;
     if (key != MPI_KEYVAL_INVALID) LAD_TRY_MPI(MPI_Win_get_attr(win, key, out, &found));
-    LAD_REQUIRE(found, LAD_ERR_COMM, "the window has no type: make it with lad_win_create, or call lad_win_adopt");
+    LAD_REQUIRE(found, LAD_ERR_COMM,
+                "the window has no type: make it with lad_win_create or lad_win_allocate, or call lad_win_adopt");
     return LAD_OK;
 }
 
@@ -56,13 +57,34 @@ typedef struct {
     lad_call call;
     const lad_buf *memory;
     MPI_Win *win;
-    bool adopts;
+    enum { CREATE, ADOPT, ALLOCATE } kind;
+    /* To allocate: */
+    ptrdiff_t rows;
+    size_t row_size;
+    const lad_type *type;
+    void *pointer;
 } window_call;
+
+/// Until MPI has given the memory, it is described as if it were at NULL.
+static lad_err describe_new_memory(const window_call *c, lad_arg arg, lad_data *data) {
+    lad_node *element;
+    bool overflow = false;
+    LAD_REQUIRE(c->pointer, LAD_ERR_ARG, "there is nowhere to put the address");
+    LAD_REQUIRE(c->rows >= 0, LAD_ERR_ARG, "%s", lad_bad_count("a length", c->rows).text);
+    LAD_TRY(lad_node_of(c->type, &element));
+    LAD_REQUIRE(!element->indirect && lad_extent(element) > 0, LAD_ERR_TYPE, "a window cannot hold %s", element->name);
+    const size_t bytes = lad_size_mul((size_t)c->rows, c->row_size, &overflow);
+    LAD_REQUIRE(!overflow && bytes < LAD_MAX_SIZE / 2, LAD_ERR_OVERFLOW, "the size of %td x %zu bytes overflows",
+                c->rows, c->row_size);
+    data->arg = arg;
+    return lad_data_set_span(data, NULL, bytes / (size_t)lad_extent(element), element);
+}
 
 static lad_err open_memory(lad_operation *op, const window_call *c, lad_data *data) {
     LAD_TRY(c->call.refusal);
     LAD_REQUIRE(c->win, LAD_ERR_ARG, "there is nowhere to put the window");
-    LAD_TRY(lad_engine_open(data, c->memory, LAD_WRITE, (lad_arg){op->site, 1}, &op->arena));
+    LAD_TRY(c->kind == ALLOCATE ? describe_new_memory(c, (lad_arg){op->site, 2}, data)
+                                : lad_engine_open(data, c->memory, LAD_WRITE, (lad_arg){op->site, 1}, &op->arena));
     LAD_TRY(lad_check_on_host(data));
     LAD_REQUIRE(lad_data_is_array(data) && data->element->span.low >= 0 &&
                     data->element->span.high <= lad_extent(data->element) && data->item,
@@ -92,11 +114,11 @@ static lad_err read_adopted(MPI_Win win, const lad_data *data, int *unit) {
 static lad_err make_window(lad_operation *op, const window_call *c, lad_data *data, lad_window **out) {
     int disp_unit = 1;
     LAD_TRY(open_memory(op, c, data));
-    if (c->adopts) LAD_TRY(read_adopted(*c->win, data, &disp_unit));
+    if (c->kind == ADOPT) LAD_TRY(read_adopted(*c->win, data, &disp_unit));
     LAD_TRY(make_key());
     lad_window *w = *out = lad_allocate(1, sizeof *w + (size_t)op->posts.size * sizeof *w->ranks);
     LAD_GOT(w);
-    *w = (lad_window){data->base, lad_node_retain(data->element), op->posts.size};
+    *w = (lad_window){data->base, lad_node_retain(data->element), op->posts.size, false};
     const struct lad_digest_lane *lane = data->element->digest.lane;
     const uint64_t layout = lane[0].types ^ lane[1].places ^ (uint64_t)lad_extent(data->element) << 32;
     w->ranks[op->posts.rank] = (lad_window_part){data->count, (uint64_t)disp_unit, layout, 0};
@@ -113,11 +135,16 @@ static lad_err attach(lad_posts *posts, const window_call *c, const lad_data *da
     for (int i = 0; i < w->size; i++)
         LAD_REQUIRE(w->ranks[i].layout == mine->layout, LAD_ERR_TYPE, "%s holds %s, but rank %d has another type",
                     LAD_NAME(data), lad_element_name(data), i);
-    if (!c->adopts) LAD_TRY(lad_remote_expose(posts->comm, posts->size, data->base, bytes_of(data), c->win));
+    if (c->kind == CREATE) LAD_TRY(lad_remote_expose(posts->comm, posts->size, data->base, bytes_of(data), c->win));
+    if (c->kind == ALLOCATE) {
+        LAD_TRY(lad_remote_allocate(posts->comm, (size_t)bytes_of(data), data->element->align, &w->base, c->win));
+        memcpy(c->pointer, &w->base, sizeof w->base);
+    }
 
     const void *base = NULL;
     int found;
     LAD_TRY_MPI(MPI_Win_get_attr(*c->win, MPI_WIN_BASE, &base, &found));
+    if (c->kind != ALLOCATE) LAD_TRY(lad_remote_is_emulated(posts->comm, *c->win, &w->emulated));
     mine->lead = mine->count ? (uintptr_t)w->base - (uintptr_t)base : 0;
     LAD_TRY(share_parts(posts, w));
     return LAD_MPI(MPI_Win_set_attr(*c->win, key, w));
@@ -144,12 +171,18 @@ static lad_err run(const window_call *c) {
 
 lad_err lad_win_create(MPI_Comm comm, const lad_buf *b, MPI_Win *win, const lad_win_opts *opts) {
     LAD_OPTIONS(lad_win_opts, o, opts);
-    return run(&(window_call){{LAD_CALL(comm)}, b, win, .adopts = false});
+    return run(&(window_call){{LAD_CALL(comm)}, b, win, .kind = CREATE});
 }
 
 lad_err lad_win_adopt(MPI_Comm comm, const lad_buf *b, MPI_Win win, const lad_win_opts *opts) {
     LAD_OPTIONS(lad_win_opts, o, opts);
-    return run(&(window_call){{LAD_CALL(comm)}, b, &win, .adopts = true});
+    return run(&(window_call){{LAD_CALL(comm)}, b, &win, .kind = ADOPT});
+}
+
+lad_err lad_win_allocate(MPI_Comm comm, ptrdiff_t n, size_t size, const lad_type *type, void *pointer, MPI_Win *win,
+                         const lad_win_opts *opts) {
+    LAD_OPTIONS(lad_win_opts, o, opts);
+    return run(&(window_call){{LAD_CALL(comm)}, NULL, win, ALLOCATE, n, size, type, pointer});
 }
 
 lad_err lad_win_free(MPI_Win *win) {

@@ -16,6 +16,7 @@ typedef struct {
     char *base;
     lad_node *element;
     int size;
+    bool emulated; ///< see lad_remote_is_emulated; lad_remote_allocate makes no such window
     lad_window_part ranks[];
 } lad_window;
 

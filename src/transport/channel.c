@@ -6,7 +6,10 @@
  *
  * There are two areas. A round's send is complete once the receiver has consumed the round before, which it
  * has at the latest when it starts this one. So one area is always free, and a send waits only where
- * MPI_Issend would. The sender stays with the first area whenever it can, to keep the second out of the cache. */
+ * MPI_Issend would. The sender stays with the first area whenever it can, to keep the second out of the cache.
+ *
+ * A frugal sender waits a while for the first area instead. The second gets its pages only if the receiver stays away.
+ */
 #include "transport/channel.h"
 
 #include "base/pool.h"
@@ -30,18 +33,22 @@ static char *area_of(const lad_transfer *t, size_t area) {
     return (char *)(t->channel.shared + 1) + area * area_size(t);
 }
 
-void lad_channel_offer(const lad_transfer *send, lad_shared_block *block, lad_shared_address *address) {
-    const lad_machine *machine = &send->context->machine;
+bool lad_suits_channel(const lad_transfer *send) {
     const size_t size = send->payload->size;
-    if (!size || size > LAD_MAX_SIZE / 4 || lad_payload_has_device(send->payload)) return;
-    if (lad_is_on_machine(machine, send->peer) &&
-        lad_shared_offer(sizeof(channel) + 2 * area_size(send), machine->population, block, address))
+    return size && size <= LAD_MAX_SIZE / 4 && !lad_payload_has_device(send->payload) &&
+           lad_is_on_machine(&send->context->machine, send->peer);
+}
+
+void lad_channel_offer(const lad_transfer *send, lad_shared_block *block, lad_shared_address *address) {
+    if (lad_suits_channel(send) &&
+        lad_shared_offer(sizeof(channel) + 2 * area_size(send), send->flags & LAD_FRUGAL ? area_size(send) : 0,
+                         send->context->machine.population, block, address))
         memset(block->memory, 0, sizeof(channel));
 }
 
 void lad_channel_use(lad_transfer *t, bool receive, const lad_shared_block *block) {
     t->steps = receive ? &lad_channel_transport.receive : &lad_channel_transport.send;
-    t->channel = (lad_channel_end){.shared = (channel *)(void *)block->memory};
+    t->channel = (lad_channel_end){(channel *)(void *)block->memory, .partial = t->flags & LAD_FRUGAL ? block : NULL};
 }
 
 /// Spins for about a microsecond if it may, and returns the counter as soon as it has reached `goal`.
@@ -57,8 +64,9 @@ static lad_err give_way(lad_transfer *t) {
     // A yield can cost a whole time slice if another program takes the core, so a rank with its own polls first.
     enum { POLLS_BEFORE_YIELD = 1000 };
     // A probe that finds a message returns at once. Only one that does not makes MPI work on its other requests.
+    // Under ULFM it also fails if the peer has.
     lad_envelope none;
-    LAD_TRY(lad_probe_message(t->posts->comm, t->posts->rank, LAD_UNUSED_TAG, false, &none));
+    LAD_TRY(lad_probe_message(t->posts->comm, t->peer, LAD_UNUSED_TAG, false, &none));
     if (t->context->machine.crowded || ++t->channel.idle >= POLLS_BEFORE_YIELD) sched_yield();
     return LAD_OK;
 }
@@ -77,8 +85,28 @@ static lad_err begin_round(lad_transfer *t) {
     return LAD_OK;
 }
 
+static lad_err progress_send(lad_transfer *t, bool may_block) {
+    const uint64_t previous = t->channel.round - 1;
+    t->done = read_counter(&t->channel.shared->consumed, previous, may_block) >= previous;
+    return t->done ? LAD_OK : give_way(t);
+}
+
+static lad_err await_an_area(lad_transfer *t) {
+    const double patience = 0.1 + 1e-8 * (double)t->payload->size; // seconds: far longer than unpacking takes
+    LAD_TRY(progress_send(t, false));
+    for (const double since = t->done ? 0 : MPI_Wtime(); !t->done && t->channel.partial;) {
+        LAD_TRY(progress_send(t, true));
+        if (t->done || MPI_Wtime() - since <= patience) continue;
+        LAD_REQUIRE(lad_shared_complete(t->channel.partial), LAD_ERR_NO_MEMORY,
+                    "/dev/shm is full, and rank %d has not taken the round before", t->peer);
+        t->channel.partial = NULL;
+    }
+    return LAD_OK;
+}
+
 static lad_err start_send(lad_transfer *t) {
     begin_round(t);
+    if (t->channel.partial) LAD_TRY(await_an_area(t));
     channel *shared = t->channel.shared;
     const uint64_t round = t->channel.round;
     const bool busy = atomic_load_explicit(&shared->consumed, memory_order_acquire) + 1 < round;
@@ -93,7 +121,7 @@ static lad_err start_send(lad_transfer *t) {
         const size_t piece = t->channel.pieces[i];
         for (size_t at = 0, n; at < portion->size; at += n) {
             n = lad_min_size(piece, portion->size - at);
-            lad_engine_move(portion->data, portion->plan, at, n, to + done, false);
+            LAD_TRY(lad_move((lad_portion){portion->data, at, n, to + done, false, portion->plan}, false));
             done += n;
             if (done - published < piece / 2 && done < size) continue; // small portions go together
             atomic_store_explicit(&shared->produced, (round - 1) * size + done, memory_order_release);
@@ -101,12 +129,6 @@ static lad_err start_send(lad_transfer *t) {
         }
     }
     return LAD_OK;
-}
-
-static lad_err progress_send(lad_transfer *t, bool may_block) {
-    const uint64_t previous = t->channel.round - 1;
-    t->done = read_counter(&t->channel.shared->consumed, previous, may_block) >= previous;
-    return t->done ? LAD_OK : give_way(t);
 }
 
 static lad_err prepare_receive(lad_transfer *t) {

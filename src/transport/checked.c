@@ -88,6 +88,7 @@ static lad_err open_message(lad_transfer *t, char *message) {
 
 static lad_err finish_receive(lad_transfer *t) {
     if (!t->posted) return t->unexpected ? open_message(t, t->unexpected->bytes) : LAD_OK;
+    if (t->request.code) LAD_TRY(lad_tally_lost());
     LAD_TRY(lad_read_posted(t));
     return open_message(t, t->wire.address);
 }

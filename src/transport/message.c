@@ -39,6 +39,7 @@ lad_err lad_post_send(lad_transfer *t) {
 }
 
 static lad_err start_send(lad_transfer *t) {
+    lad_note(0, t->by_datatype ? LAD_USED_DATATYPE : 0);
     if (t->by_datatype) return lad_post_send(t);
     LAD_TRY(t->flags & LAD_PREPACKED ? lad_payload_expose(t->payload) : lad_payload_pack(t->payload));
     t->wire.address = t->payload->bytes;
@@ -49,18 +50,32 @@ static lad_err start_send(lad_transfer *t) {
 static bool probes_first(const lad_transfer *t) {
     return t->flags & LAD_MAY_BLOCK &&
            (t->output->vec || t->flags & (LAD_PARTIAL | LAD_ONE_TRY) || t->output->size >= LAD_PROBE_FROM ||
-            (lad_library.hides_errors && lad_library.threaded));
+            lad_must_probe_for(t->peer) || (lad_library.hides_errors && lad_library.threaded));
+}
+
+/// Between machines, MPI_Mrecv fails from MPICH 4.3 on with a datatype if a fragment ends inside a number.
+static bool receives_by_datatype(const lad_transfer *t) {
+    if (LAD_MAYBE_NEW_MPICH && probes_first(t) && !lad_needs_datatype(t->output)) return false;
+    return !(t->flags & LAD_FORCE_COPY) && lad_prefers_datatype(t->output);
+}
+
+static lad_err prepare_repeated(lad_transfer *t) {
+    const lad_data *data = t->payload->portions->data;
+    if ((t->flags & (LAD_FRUGAL | LAD_FORCE_COPY)) != LAD_FRUGAL || data->contiguous) return prepare_wire(t, false);
+    t->by_datatype = true;
+    t->payload->staged = false;
+    return lad_wire_bytes_in_place(t->posts->arena, data, &t->wire);
 }
 
 static lad_err prepare_receive(lad_transfer *t) {
-    if (t->flags & LAD_REPEATED) return prepare_wire(t, false);
+    if (t->flags & LAD_REPEATED) return prepare_repeated(t);
     // The kernel is chosen while the message is still on its way.
     if ((t->flags & (LAD_MAY_BLOCK | LAD_ONE_TRY)) == LAD_MAY_BLOCK && !t->output->vec && !t->output->dense)
         LAD_TRY(lad_engine_prepare(t->output, true, t->posts->arena, &t->payload->only.plan));
     if (probes_first(t)) return LAD_OK;
     LAD_TRY(lad_offer_room(t));
     t->flags |= LAD_BOUNDED;
-    if (!t->output->vec) return prepare_wire(t, lad_prefers_datatype(t->output));
+    if (!t->output->vec) return prepare_wire(t, receives_by_datatype(t));
     // MPI leaves the gaps of a vector's new elements as they are, and nobody knows yet how many those will be.
     const bool by_datatype = lad_needs_datatype(t->output);
     if (by_datatype) lad_clear_reserved(t->output, t->output->size);
@@ -68,6 +83,8 @@ static lad_err prepare_receive(lad_transfer *t) {
 }
 
 static lad_err expose(lad_transfer *t) {
+    lad_note(0, t->by_datatype ? LAD_USED_DATATYPE : 0);
+    if (t->by_datatype && t->flags & LAD_REPEATED) t->wire.address = t->payload->portions->data->base;
     if (t->by_datatype) return LAD_OK;
     LAD_TRY(lad_payload_expose(t->payload));
     t->wire.address = t->payload->bytes;
@@ -80,7 +97,7 @@ static lad_err probe_and_receive(lad_transfer *t) {
     if (!match.envelope.found) return LAD_OK;
     t->arrival = match.envelope;
     lad_err err = lad_accept_arrival(t, false);
-    if (!err) err = prepare_wire(t, lad_prefers_datatype(t->output));
+    if (!err) err = prepare_wire(t, receives_by_datatype(t));
     if (!err) err = expose(t);
     return lad_receive_or_drop(&match, err, &t->wire);
 }

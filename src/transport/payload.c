@@ -52,6 +52,16 @@ lad_err lad_payload_place(lad_payload *payload, unsigned flags, lad_arena *arena
     return LAD_OK;
 }
 
+lad_err lad_payload_keep_on_device(lad_payload *payload, lad_arena *arena) {
+    const lad_data *data = payload->only.data;
+    const lad_space *space;
+    char *address;
+    if (data->size) return LAD_OK;
+    LAD_TRY(lad_space_stand_in(data->is_list ? NULL : data->base, arena, &space, &address));
+    if (address && lad_mpi_takes_space(space)) payload->bytes = address;
+    return LAD_OK;
+}
+
 lad_err lad_payload_expose(lad_payload *payload) {
     const lad_data *data = payload->portions->data;
     if (payload->staged || !data->size) return LAD_OK;
@@ -61,4 +71,12 @@ lad_err lad_payload_expose(lad_payload *payload) {
 
 lad_err lad_payload_move(const lad_payload *payload, bool unpack) {
     return payload->n == 1 ? lad_move(*payload->portions, unpack) : lad_move_all(payload->portions, payload->n, unpack);
+}
+
+lad_err lad_payload_combine(const lad_payload *payload) {
+    const lad_portion p = payload->only;
+    LAD_REQUIRE(lad_whole_units(payload->combiner, p.data, p.size) == p.size, LAD_ERR_SIZE,
+                "the message has %s, and so ends inside an element of %s", lad_size_phrase(p.size).text,
+                LAD_NAME(p.data));
+    return lad_combine_into(payload->combiner, p);
 }

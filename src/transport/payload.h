@@ -3,7 +3,7 @@
 #ifndef LAD_TRANSPORT_PAYLOAD_H
 #define LAD_TRANSPORT_PAYLOAD_H
 
-#include "pack/move.h"
+#include "bridge/combiner.h"
 
 /// Must not move once it is set.
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     bool on_device;  ///< `bytes` is
     char *bytes;     ///< if it is not staged, the start of the user's buffer
     lad_portion only;
+    const lad_combiner *combiner; ///< for `only`, if it is to be combined with what arrives; it is then staged
 } lad_payload;
 
 /// The first `size` bytes of some data.
@@ -22,6 +23,7 @@ static inline void lad_payload_of(lad_payload *payload, const lad_data *data, si
     payload->only = (lad_portion){.data = data, .size = size};
     payload->portions = &payload->only;
     payload->n = 1;
+    payload->combiner = NULL;
     payload->size = size;
     payload->basic = data->basic;
     payload->staged = payload->on_device = false;
@@ -36,6 +38,10 @@ enum {
 
 /// Sets `bytes`: to the user's memory if MPI can take that as it is, and otherwise to staging from the arena.
 lad_err lad_payload_place(lad_payload *payload, unsigned flags, lad_arena *arena);
+
+/// For the placed payload of a buffer that is marked lad_device. If it is empty, it gets a device's address all the
+/// same: where the ranks of a collective differ in the kind of memory, they may choose algorithms that do not match.
+lad_err lad_payload_keep_on_device(lad_payload *payload, lad_arena *arena);
 
 /// Has the portions lie one after the other at `bytes`.
 void lad_payload_stage_at(lad_payload *payload, char *bytes, bool on_device);
@@ -53,8 +59,12 @@ static inline lad_err lad_payload_pack(lad_payload *payload) {
     return payload->staged ? lad_payload_move(payload, false) : lad_payload_expose(payload);
 }
 
+lad_err lad_payload_combine(const lad_payload *payload);
+
 static inline lad_err lad_payload_unpack(const lad_payload *payload) {
-    return payload->staged ? lad_payload_move(payload, true) : LAD_OK;
+    return !payload->staged    ? LAD_OK
+           : payload->combiner ? lad_payload_combine(payload)
+                               : lad_payload_move(payload, true);
 }
 
 #endif

@@ -16,7 +16,7 @@ typedef struct {
 } lad_shared_address;
 
 /// A block as its owner or its one guest has it.
-typedef struct {
+typedef struct lad_shared_block {
     char *memory; ///< aligned to LAD_SHARED_ALIGN; NULL if there is no block
     union {
         struct lad_segment *segment; ///< the owner's
@@ -28,8 +28,11 @@ typedef struct {
 enum { LAD_SHARED_ALIGN = 128 };
 
 /// Reserves `size` bytes, which are not zeroed, for one other process or this one to attach. `rivals` processes,
-/// this one among them, may be reserving at the same moment.
-bool lad_shared_offer(size_t size, int rivals, lad_shared_block *out, lad_shared_address *address);
+/// this one among them, may be reserving at the same moment. The last `deferred` bytes may get no pages yet.
+bool lad_shared_offer(size_t size, size_t deferred, int rivals, lad_shared_block *out, lad_shared_address *address);
+
+/// For the owner: gives the block the pages that were deferred. Only a full /dev/shm refuses.
+bool lad_shared_complete(const lad_shared_block *block);
 
 bool lad_shared_attach(const lad_shared_address *address, lad_shared_block *out);
 

@@ -17,6 +17,7 @@ enum {
     LAD_REPEATED = 1 << 10,   ///< a plan's: both ends agree on the size, and the bytes travel packed
     LAD_PREPACKED = 1 << 11,  ///< the owner packs a staged payload before each start
     LAD_OBJECT = 1 << 12,     ///< the output is the encoding of an object
+    LAD_FRUGAL = 1 << 13,     ///< a plan's large one, which is staged at one end only, and only once
 };
 
 typedef struct lad_transfer lad_transfer;
@@ -39,9 +40,10 @@ extern const lad_transport lad_mpi_transport, lad_checked_transport, lad_channel
 
 typedef struct {
     struct lad_channel *shared;
-    uint64_t round; ///< the present one, from 1
-    size_t *pieces; ///< for each portion that is sent, the bytes to pack at a time
-    unsigned idle;  ///< polls since anything came
+    const struct lad_shared_block *partial; ///< its block, while the second area may have no pages yet
+    uint64_t round;                         ///< the present one, from 1
+    size_t *pieces;                         ///< for each portion that is sent, the bytes to pack at a time
+    unsigned idle;                          ///< polls since anything came
 } lad_channel_end;
 
 struct lad_transfer {

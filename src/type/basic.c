@@ -90,3 +90,18 @@ bool lad_load_integer(const void *at, lad_basic basic, ptrdiff_t *value) {
     default: *value = 0; return false;
     }
 }
+
+bool lad_store_integer(void *at, lad_basic basic, int64_t value) {
+    const size_t size = lad_basics[basic].size;
+    if (size < sizeof value && value >> (8 * size - (lad_basics[basic].family == LAD_SIGNED))) return false;
+    switch (size) {
+    case 1: *(uint8_t *)at = (uint8_t)value; break;
+    case 2: memcpy(at, &(uint16_t){(uint16_t)value}, 2); break;
+    case 4: memcpy(at, &(uint32_t){(uint32_t)value}, 4); break;
+#ifdef __SIZEOF_INT128__
+    case 16: memcpy(at, &(__int128_t){value}, 16); break;
+#endif
+    default: memcpy(at, &value, sizeof value); break;
+    }
+    return true;
+}

@@ -64,4 +64,7 @@ lad_basic lad_basic_with(lad_family family, size_t size);
 /// Reads an integer, aligned or not. Returns false if the value is outside ptrdiff_t.
 bool lad_load_integer(const void *at, lad_basic basic, ptrdiff_t *value);
 
+/// Writes one that is not negative. Returns false if it does not fit.
+bool lad_store_integer(void *at, lad_basic basic, int64_t value);
+
 #endif

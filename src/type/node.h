@@ -29,6 +29,7 @@ typedef struct lad_cache_entry {
 } lad_cache_entry;
 
 typedef enum {
+    LAD_CACHED_NAMES,
     LAD_CACHED_FIELDS,
     LAD_CACHED_DATALOOP,
     LAD_CACHED_SCHEMA,
@@ -107,10 +108,15 @@ lad_err lad_node_struct(const char *name, size_t size, size_t align, const lad_f
 
 lad_err lad_node_describe(const lad_type *type, lad_node **out);
 
+/// NULL for a LAD_STRUCT that has not been used yet.
+static inline lad_node *lad_known_node(const lad_type *type) {
+    return type->basic ? &lad_leaves[type->basic] : __atomic_load_n(type->node, __ATOMIC_ACQUIRE);
+}
+
 /// The node of a type, borrowed. A LAD_STRUCT's is built on first use, and kept.
 static inline lad_err lad_node_of(const lad_type *type, lad_node **out) {
     LAD_REQUIRE(type, LAD_ERR_TYPE, "the type is NULL");
-    *out = type->basic ? &lad_leaves[type->basic] : __atomic_load_n(type->node, __ATOMIC_ACQUIRE);
+    *out = lad_known_node(type);
     return *out ? LAD_OK : lad_node_describe(type, out);
 }
 

@@ -1,6 +1,6 @@
 /* A type as the Python literal from which numpy.dtype makes the same layout. */
 #include "base/text.h"
-#include "type/node.h"
+#include "type/member.h"
 
 #include <limits.h>
 
@@ -13,16 +13,6 @@ typedef struct {
     int level;
 } writer;
 
-/// An array of items, or one item: a named field of a LAD_STRUCT, or a piece of a run-time type.
-typedef struct {
-    const char *name; ///< NULL for a piece
-    const lad_node *item;
-    ptrdiff_t offset;
-    size_t count;
-    int ndim;
-    const size_t *shape;
-} member;
-
 static lad_err print_node(writer *w, const lad_node *node);
 
 static size_t item_size(const writer *w, const lad_node *node) {
@@ -32,8 +22,6 @@ static size_t item_size(const writer *w, const lad_node *node) {
 
 /// Characters and bytes are strings to NumPy, so `n` of them are one item. Of anything else, `n` is 1.
 static lad_err print_leaf(writer *w, const lad_node *node, size_t n) {
-    static const char kinds[] = {[LAD_SIGNED] = 'i', [LAD_UNSIGNED] = 'u', [LAD_LOGICAL] = 'b',
-                                 [LAD_OCTET] = 'V',  [LAD_REAL] = 'f',     [LAD_COMPLEX] = 'c'};
     const lad_basic leaf = node->leaf;
     const bool portable = w->layout == LAD_PORTABLE;
     LAD_REQUIRE(leaf != LAD_INT128 && leaf != LAD_UINT128, LAD_ERR_TYPE, "NumPy has no %s", node->name);
@@ -43,12 +31,12 @@ static lad_err print_leaf(writer *w, const lad_node *node, size_t n) {
     const size_t size = item_size(w, node);
     const bool big_endian = portable || __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
     const int order = size == 1 ? '|' : big_endian ? '>' : '<';
-    const int kind = leaf == LAD_CHAR ? 'S' : portable && leaf == LAD_MPI_WCHAR ? 'u' : kinds[lad_basics[leaf].family];
+    const int kind = portable && leaf == LAD_MPI_WCHAR ? 'u' : lad_numpy_kind(leaf);
     lad_print(&w->text, "'%c%c%zu'", order, kind, n * size);
     return LAD_OK;
 }
 
-static lad_err print_format(writer *w, const member *m) {
+static lad_err print_format(writer *w, const lad_type_member *m) {
     const bool is_string = (m->item->leaf == LAD_CHAR || m->item->leaf == LAD_BYTE) && m->ndim && m->count;
     const int ndim = m->ndim - is_string;
     if (ndim) lad_print(&w->text, "(");
@@ -59,29 +47,12 @@ static lad_err print_format(writer *w, const member *m) {
     return LAD_OK;
 }
 
-static lad_err field_member(const lad_field *field, member *m) {
-    *m = (member){field->name, &lad_leaves[LAD_BYTE], (ptrdiff_t)field->offset, field->size, 1, &field->size};
-    if (field->kind == LAD_FIELD_RAW) return LAD_OK;
-    lad_node *item;
-    LAD_TRY(lad_node_of(field->type, &item));
-    *m = (member){field->name, item, m->offset, 1, field->ndim, field->shape};
-    for (int k = 0; k < field->ndim; k++) m->count *= field->shape[k];
-    return LAD_OK;
-}
-
-static lad_err piece_member(const writer *w, const lad_node *node, const lad_piece *piece, member *m) {
-    LAD_REQUIRE(w->layout != LAD_IN_MEMORY || piece->count == 1 || piece->stride == lad_extent(piece->child),
-                LAD_ERR_TYPE, "%s has a stride, which a dtype cannot have: ask for LAD_PACKED", node->name);
-    *m = (member){NULL, piece->child, piece->offset, piece->count, piece->count != 1, &piece->count};
-    return LAD_OK;
-}
-
-/// The i-th field or piece. Its item is NULL if it is skipped.
-static lad_err member_of(const writer *w, const lad_node *node, size_t i, member *m) {
-    *m = (member){0};
-    if (node->nfields && node->fields[i].kind == LAD_FIELD_SKIP) return LAD_OK;
-    LAD_TRY(node->nfields ? field_member(&node->fields[i], m) : piece_member(w, node, &node->pieces[i], m));
-    if (w->layout != LAD_IN_MEMORY) return LAD_OK;
+/// Its item is NULL if it is skipped.
+static lad_err member_of(const writer *w, const lad_node *node, size_t i, lad_type_member *m) {
+    LAD_TRY(lad_member_of_type(node, i, m));
+    if (!m->item || w->layout != LAD_IN_MEMORY) return LAD_OK;
+    LAD_REQUIRE(node->nfields || m->count == 1 || node->pieces[i].stride == lad_extent(m->item), LAD_ERR_TYPE,
+                "%s has a stride, which a dtype cannot have: ask for LAD_PACKED", node->name);
 
     bool overflow = false;
     const size_t bytes = lad_size_mul(m->count, item_size(w, m->item), &overflow), extent = item_size(w, node);
@@ -93,10 +64,10 @@ static lad_err member_of(const writer *w, const lad_node *node, size_t i, member
 typedef enum { NAMES, FORMATS, OFFSETS } column;
 
 static lad_err print_column(writer *w, const lad_node *node, column which) {
-    const size_t n = node->nfields ? node->nfields : node->npieces;
+    const size_t n = lad_count_members(node);
     size_t printed = 0, packed = 0;
     for (size_t i = 0; i < n && !w->text.full; i++) {
-        member m;
+        lad_type_member m;
         LAD_TRY(member_of(w, node, i, &m));
         if (!m.item) continue;
         if (printed++) lad_print(&w->text, ", ");
@@ -110,7 +81,7 @@ static lad_err print_column(writer *w, const lad_node *node, column which) {
 
 static lad_err print_members(writer *w, const lad_node *node) {
     if (!node->nfields && node->npieces == 1) { // an array needs no field around it
-        member only;
+        lad_type_member only;
         LAD_TRY(member_of(w, node, 0, &only));
         if (only.count * item_size(w, only.item) == item_size(w, node)) return print_format(w, &only);
     }

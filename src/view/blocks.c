@@ -67,7 +67,7 @@ static void warn_of_rows(const lad_blocks *blocks, const lad_data *data) {
 
 /// MPI_Alltoallw is given a count of 1 for each rank's datatype.
 static void warn_of_members(const lad_blocks *blocks, const lad_data *data) {
-    if (data->is_list && data->nmembers == blocks->n && blocks->total == blocks->n * data->item &&
+    if (lad_is_join(data) && data->nmembers == blocks->n && blocks->total == blocks->n * data->item &&
         blocks->total < data->size)
         lad_warn(data->arg.site, NULL, -1,
                  "the counts of %s add up to its %zu members, but they count elements, of which it has %zu",
@@ -79,7 +79,7 @@ lad_err lad_blocks_read(lad_blocks *blocks, const lad_buf *b, const lad_data *da
     size_t item = data->item;
     LAD_TRY(read_counts(blocks, b, data, item));
     // Members that differ count in their smallest unit, and such counts must still hold where they happen to be alike.
-    if (data->is_list && data->element && data->size && blocks->total > data->size) {
+    if (lad_is_join(data) && data->element && data->size && blocks->total > data->size) {
         const size_t unit = lad_smallest_unit(data->element)->size;
         if (blocks->total / item * unit == data->size) LAD_TRY(read_counts(blocks, b, data, item = unit));
     }

@@ -79,7 +79,7 @@ bool lad_buf_add_strides(lad_buf *b, const char *form) {
     if (b->flags & LAD_BUF_OBJECT_) return lad_spoil(b, LAD_ERR_BUFFER, "lad_object is not allowed in %s", form);
     if (b->flags & LAD_BUF_IN_PLACE_) return lad_spoil(b, LAD_ERR_BUFFER, "LAD_IN_PLACE is not allowed in %s", form);
     if (b->flags & LAD_BUF_LIST)
-        return lad_spoil(b, LAD_ERR_BUFFER, "%s cannot take a join or buckets: apply it to each member", form);
+        return lad_spoil(b, LAD_ERR_BUFFER, "%s cannot take a join, a zip or buckets: apply it to each member", form);
     if (b->flags & LAD_BUF_DEVICE_ && b->flags & (LAD_BUF_VEC_ | LAD_BUF_VALUE_))
         return lad_spoil(b, LAD_ERR_BUFFER, "%s", lad_not_for_device(b).error.text);
     if (b->flags & LAD_BUF_VEC_ && !read_vector(b)) return false;
@@ -139,6 +139,20 @@ static lad_buf list_of(const void *members, ptrdiff_t n, const lad_type *type, u
 }
 
 lad_buf lad_join(const lad_buf *bufs, ptrdiff_t n) { return list_of(bufs, n, NULL, LAD_BUF_JOIN_); }
+
+lad_buf lad_zip(const lad_buf *bufs, ptrdiff_t n) {
+    if (!n) return lad_bad_buf(LAD_ERR_ARG, "a zip needs at least one array");
+    return list_of(bufs, n, NULL, LAD_BUF_JOIN_ | LAD_BUF_ZIP_);
+}
+
+bool lad_is_resizable(const lad_buf *b) {
+    if (b->flags & (LAD_BUF_PICK_ | LAD_BUF_ON_)) return false;
+    if (!(b->flags & LAD_BUF_ZIP_)) return b->flags & LAD_BUF_VEC_;
+    bool all = true;
+    for (const lad_buf *member = b->data, *end = member + b->shape[0]; member < end; member++)
+        all &= (member->flags & (LAD_BUF_VEC_ | LAD_BUF_PICK_)) == LAD_BUF_VEC_;
+    return all;
+}
 
 lad_buf lad_buckets(const void *vecs, ptrdiff_t n, const lad_type *type) {
     return list_of(vecs, n, type, LAD_BUF_BUCKETS_ | LAD_BUF_CONST_);

@@ -27,6 +27,9 @@ static inline bool lad_exceeds_allocation(const lad_buf *b, size_t count) { retu
 
 static inline bool lad_buf_is_bad(const lad_buf *b) { return b->flags & LAD_BUF_ERROR_; }
 
+/// Whether it is a whole vector or a zip of such, which an output may resize.
+bool lad_is_resizable(const lad_buf *b);
+
 /// The code that a bad buffer carries. It is never LAD_OK, even for a lad_buf that was filled in by hand.
 static inline lad_err lad_buf_error(const lad_buf *b) { return b->error.code ? b->error.code : LAD_ERR_BUFFER; }
 

@@ -1,12 +1,13 @@
 #include "view/data.h"
 
 #include "base/warning.h"
+#include "view/on.h"
 #include "view/overlap.h"
+#include "view/zip.h"
 
 #include <string.h>
 
-/// Works out the sizes from the axes.
-static lad_err measure(lad_data *data) {
+lad_err lad_data_measure(lad_data *data, bool on_device) {
     const lad_node *element = data->element;
     bool overflow = false, dense = element->dense && data->picked == LAD_NO_AXIS;
     lad_interval reach = element->span;
@@ -22,8 +23,9 @@ static lad_err measure(lad_data *data) {
     data->item = element->size;
     data->size = lad_size_mul(count, element->size, &overflow);
     data->basic = element->basic;
-    data->dense = data->contiguous = dense || !data->size;
-    data->on_device = false;
+    data->on_device = on_device && data->size;
+    data->contiguous = dense || !data->size;
+    data->dense = data->contiguous && !data->on_device;
     data->reach = lad_interval_shift(reach, (ptrdiff_t)(uintptr_t)data->base, &overflow);
     LAD_REQUIRE(!overflow, LAD_ERR_OVERFLOW, "the size overflows");
     return LAD_OK;
@@ -32,7 +34,7 @@ static lad_err measure(lad_data *data) {
 static void set_axis(lad_data *data, void *base, size_t count, lad_node *element) {
     data->base = base;
     data->element = element;
-    data->is_list = data->is_value = false;
+    data->is_list = data->is_zip = data->is_value = false;
     data->ndim = 1;
     data->picked = LAD_NO_AXIS;
     data->dim[0] = (lad_dim){count, lad_extent(element)};
@@ -41,7 +43,7 @@ static void set_axis(lad_data *data, void *base, size_t count, lad_node *element
 /// So many numbers that no size or address can overflow.
 #define MOST_NUMBERS (LAD_MAX_SIZE >> 8)
 
-/// What measure finds for a span of numbers, which is on the path of most calls.
+/// What lad_data_measure finds for a span of numbers, which is on the path of most calls.
 static inline bool set_numbers(lad_data *data, void *base, size_t count, lad_node *number) {
     const ptrdiff_t low = (ptrdiff_t)(uintptr_t)base;
     if (count > MOST_NUMBERS || __builtin_add_overflow(low, count * number->size, &data->reach.high)) return false;
@@ -59,7 +61,7 @@ static inline bool set_numbers(lad_data *data, void *base, size_t count, lad_nod
 lad_err lad_data_set_span(lad_data *data, void *base, size_t count, lad_node *element) {
     if (element->leaf && set_numbers(data, base, count, element)) return LAD_OK;
     set_axis(data, base, count, element);
-    return measure(data);
+    return lad_data_measure(data, false);
 }
 
 void lad_data_move(lad_data *data, ptrdiff_t distance) {
@@ -97,6 +99,13 @@ lad_err lad_check_indices(const lad_data *data) {
 
 lad_err lad_check_indices_in(const lad_data *data, size_t offset, size_t size) {
     enum { FEW = 8 }; // that the engine turns into offsets all at once
+    if (data->is_zip && size) {
+        const size_t first = offset / data->item, rows = (offset + size - 1) / data->item + 1 - first;
+        for (size_t i = 0; i < data->nmembers; i++)
+            LAD_TRY(
+                lad_check_indices_in(&data->members[i], first * lad_row_size(data, i), rows * lad_row_size(data, i)));
+        return LAD_OK;
+    }
     for (const lad_data *member = data->is_list ? data->members : NULL; member && size; member++) {
         const size_t skip = lad_min_size(offset, member->size), take = lad_min_size(size, member->size - skip);
         LAD_TRY(lad_check_indices_in(member, skip, take));
@@ -112,6 +121,16 @@ lad_err lad_check_indices_in(const lad_data *data, size_t offset, size_t size) {
     return first + rows > n ? check_some_indices(data, 0, first + rows - n) : LAD_OK;
 }
 
+/// The rows of another rank's window are not those of this rank's, so the pick has as many as it reaches.
+static size_t rows_reached(const lad_ints *pick) {
+    size_t rows = 0;
+    for (size_t i = 0; i < pick->count; i++) {
+        ptrdiff_t index;
+        if (lad_ints_get(pick, i, &index) && index >= 0) rows = lad_max_size(rows, (size_t)index + 1);
+    }
+    return rows;
+}
+
 /// For a device view, only its memory space can tell where the indices are, so they are checked later.
 static lad_err open_pick(lad_data *data, const lad_buf *b, unsigned use, bool on_device) {
     data->picked = b->pick_axis;
@@ -121,6 +140,7 @@ static lad_err open_pick(lad_data *data, const lad_buf *b, unsigned use, bool on
     data->dim[data->picked].n = data->pick.count;
     data->vec = NULL;
     LAD_REQUIRE(on_device || !data->pick.on_device, LAD_ERR_BUFFER, "its indices are on a device, but it is not");
+    if (use & LAD_REMOTE && !on_device && !data->picked) data->rows = rows_reached(&data->pick);
     return on_device || use & LAD_IN_PART ? LAD_OK : lad_check_indices(data);
 }
 
@@ -163,12 +183,24 @@ static inline bool open_numbers(lad_data *data, const lad_buf *b, unsigned use) 
     return true;
 }
 
+static lad_err add_ghosts(lad_data *data, const lad_buf *b) {
+    const lad_local_shape *shape = b->distribution;
+    LAD_REQUIRE(!(b->hints & LAD_HINT_NO_GHOSTS_), LAD_ERR_SIZE, "it has no room for ghosts: its shape must be %s",
+                lad_shape_phrase((size_t)shape->ndim, shape->length).text);
+    for (int k = 0; k < shape->ndim; k++) {
+        data->base = lad_address(data->base, (ptrdiff_t)(0 - shape->before[k] * (size_t)data->dim[k].stride));
+        data->dim[k].n = shape->length[k];
+    }
+    return LAD_OK;
+}
+
 static lad_err open_view(lad_data *data, const lad_buf *given, const context *c) {
     lad_buf settled;
     const lad_buf *b = given;
     if (!(b->flags & LAD_BUF_STRIDED_)) {
         settled = *given;
         b = &settled;
+        if (c->use & LAD_REMOTE && !c->device) settled.beyond = 0;
         if (c->device) settled.flags |= LAD_BUF_DEVICE_;
         lad_buf_settle(&settled, "this call");
     }
@@ -185,16 +217,13 @@ static lad_err open_view(lad_data *data, const lad_buf *given, const context *c)
     data->ndim = b->ndim;
     for (int k = 0; k < b->ndim; k++) data->dim[k] = (lad_dim){b->shape[k], b->strides[k]};
     if (b->flags & LAD_BUF_PICK_) LAD_TRY(open_pick(data, b, c->use, c->device));
-    LAD_TRY(measure(data));
+    if (c->use & LAD_WITH_GHOSTS) LAD_TRY(add_ghosts(data, b));
+    LAD_TRY(lad_data_measure(data, c->device));
     data->ends_array = ends_array(given, data->count);
     if (b->hints & LAD_HINT_MISREAD_)
         lad_warn(data->arg.site, NULL, -1, "%s reads as %s memory that holds %s", LAD_NAME(data), b->type->name,
                  lad_basics[b->hints & LAD_HINT_MISREAD_].type->name);
-    if (c->device && data->size) {
-        data->on_device = true;
-        data->dense = false;
-        data->queue.stream = c->device->stream;
-    }
+    if (c->device) data->queue.stream = c->device->stream;
 
     enum { FIRST_PAGE = 4096 };
     LAD_REQUIRE(!data->size || data->base || c->use & LAD_REMOTE || data->reach.low >= FIRST_PAGE, LAD_ERR_BUFFER,
@@ -220,6 +249,28 @@ static lad_err add_member(lad_data *join, const lad_data *member, bool first) {
     return LAD_OK;
 }
 
+static lad_err open_member(lad_data *member, const lad_buf *list, size_t i, context c) {
+    if ((list->flags & (LAD_BUF_JOIN_ | LAD_BUF_ZIP_)) == LAD_BUF_JOIN_)
+        return open_any(member, (const lad_buf *)list->data + i, c);
+    const lad_buf b =
+        list->flags & LAD_BUF_ZIP_ ? lad_zip_member(list, i) : lad_vec_buf((lad_any_vec *)list->data + i, list->type);
+    return open_any(member, &b, c);
+}
+
+static lad_err finish_zip(lad_data *data, const lad_buf *b, const context *c) {
+    LAD_REQUIRE(!c->device, LAD_ERR_UNSUPPORTED, LAD_NO_DEVICE_ZIPS);
+    LAD_TRY(lad_finish_zip(data, b, c->arena));
+    if (c->depth > 1 || !lad_is_resizable(b)) return LAD_OK;
+    for (size_t i = 0; i < data->nmembers; i++) {
+        data->members[i].vec = ((const lad_buf *)b->data)[i].data;
+        for (size_t k = 0; c->use & LAD_WRITE && k < i; k++)
+            LAD_REQUIRE(data->members[k].vec != data->members[i].vec, LAD_ERR_OVERLAP,
+                        "members %zu and %zu are the same vector, so it cannot be an output", k, i);
+    }
+    data->vec = data->members->vec;
+    return LAD_OK;
+}
+
 static lad_err open_list(lad_data *data, const lad_buf *b, context c) {
     LAD_REQUIRE(++c.depth <= LAD_MAX_DEPTH, LAD_ERR_LIMIT, "joins nest at most %d deep", LAD_MAX_DEPTH);
     c.use &= ~(unsigned)LAD_WITH_PARTS;
@@ -232,13 +283,11 @@ static lad_err open_list(lad_data *data, const lad_buf *b, context c) {
     for (size_t i = 0; i < b->shape[0]; i++) {
         lad_data *member = &data->members[i];
         member->arg = data->arg;
-        const lad_err err =
-            b->flags & LAD_BUF_JOIN_
-                ? open_any(member, (const lad_buf *)b->data + i, c)
-                : open_any(member, (const lad_buf[]){lad_vec_buf((lad_any_vec *)b->data + i, b->type)}, c);
+        const lad_err err = open_member(member, b, i, c);
         if (err) return c.depth > 1 ? err : lad_blame(err, lad_phrase_of("member %zu", i).text);
         LAD_TRY(add_member(data, member, i == 0));
     }
+    if (b->flags & LAD_BUF_ZIP_) return finish_zip(data, b, &c);
     data->item = data->element ? data->element->size : data->size;
     data->count = data->item ? data->size / data->item : 0;
     data->dense = data->contiguous = !data->size;
@@ -256,7 +305,7 @@ __attribute__((noinline)) static lad_err open_any(lad_data *data, const lad_buf 
         c.fields = b->fields;
     }
     if (b->flags & LAD_BUF_DEVICE_) c.device = b;
-    data->is_list = false;
+    data->is_list = data->is_zip = false;
     data->picked = LAD_NO_AXIS;
     LAD_TRY(b->flags & LAD_BUF_LIST ? open_list(data, b, c) : open_view(data, b, &c));
     LAD_REQUIRE(!(c.use & LAD_WRITE) || data->contiguous || !lad_overlaps_itself(data), LAD_ERR_OVERLAP,

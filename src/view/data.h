@@ -27,14 +27,15 @@ typedef struct lad_data {
     bool dense;         ///< the memory at lad_data_start is the packed form already
     bool contiguous;    ///< the same, but it may be on a device
     bool on_device;     ///< some of it is; never if it is empty
-    bool is_list;       ///< a join or buckets: the data is in `members`, and there are no axes
+    bool is_list;       ///< a join, a zip or buckets: the data is in `members`, and there are no axes
+    bool is_zip;        ///< see zip.h
     bool is_value;
     bool ends_array;  ///< what follows its memory is known to be another array
     int ndim, picked; ///< the picked axis has an element for each index in `pick`
     lad_ints pick;
     size_t rows;        ///< that the picked axis had before the pick
     lad_interval reach; ///< the addresses that the data lies within, if size > 0
-    lad_any_vec *vec;   ///< if the buffer is a vector that can be resized
+    lad_any_vec *vec;   ///< if the buffer is a vector that can be resized; for a zip of them, the first
     /* Only if it is on_device: lad_data_open sets the stream, and lad_space_attach the rest of these three. */
     const lad_space *space;
     lad_device_queue queue;
@@ -50,10 +51,11 @@ typedef struct lad_data {
 enum {
     LAD_READ = 0,
     LAD_WRITE = 1,
-    LAD_WITH_PARTS = 2, ///< the caller reads the partition, if there is one
-    LAD_REMOTE = 4,     ///< the buffer only describes places in another rank's window
-    LAD_UNSTAGED = 8,   ///< the memory is used after the call, so it cannot be a lad_value
-    LAD_IN_PART = 16,   ///< the caller checks the indices that it uses, with lad_check_indices_in
+    LAD_WITH_PARTS = 2,   ///< the caller reads the partition, if there is one
+    LAD_REMOTE = 4,       ///< the buffer only describes places in another rank's window
+    LAD_UNSTAGED = 8,     ///< the memory is used after the call, so it cannot be a lad_value
+    LAD_IN_PART = 16,     ///< the caller checks the indices that it uses, with lad_check_indices_in
+    LAD_WITH_GHOSTS = 32, ///< the buffer is a lad_on, and all of its array is meant
 };
 
 /// The arena keeps the types alive, and holds a join's members. Errors name the argument.
@@ -62,8 +64,14 @@ lad_err lad_data_open(lad_data *data, const lad_buf *b, unsigned use, lad_arg ar
 /// Makes `data` describe `count` neighbouring elements at `base`.
 lad_err lad_data_set_span(lad_data *data, void *base, size_t count, lad_node *element);
 
+/// Works out the sizes from the axes.
+lad_err lad_data_measure(lad_data *data, bool on_device);
+
 /// Makes `data` describe the same layout, `distance` bytes further on.
 void lad_data_move(lad_data *data, ptrdiff_t distance);
+
+/// Whether its members follow each other in the packed form.
+static inline bool lad_is_join(const lad_data *data) { return data->is_list && !data->is_zip; }
 
 static inline bool lad_may_pick(const lad_data *data) { return data->is_list || data->picked != LAD_NO_AXIS; }
 static inline bool lad_has_device_list(const lad_data *data) {

@@ -86,19 +86,57 @@ static lad_err pick_tree(const lad_data *data, lad_arena *arena, lad_node **node
     return lad_node_temporary(arena, "pick", pieces, data->pick.count, node);
 }
 
-lad_err lad_data_tree(const lad_data *data, lad_arena *arena, lad_node **out) {
-    if (data->is_list) return join_tree(data, arena, out);
+/// The address of a member's row, whose first `axes` are the zip's.
+static ptrdiff_t row_address(const lad_data *member, int axes, size_t row) {
+    char *address = member->base;
+    for (int k = axes; k-- > 0; row /= member->dim[k].n) {
+        ptrdiff_t index = (ptrdiff_t)(row % member->dim[k].n);
+        if (k == member->picked) lad_ints_get(&member->pick, (size_t)index, &index);
+        address = lad_address(address, index * member->dim[k].stride);
+    }
+    return (ptrdiff_t)(uintptr_t)address;
+}
+
+static lad_err axes_tree(const lad_data *data, int first_axis, lad_arena *arena, lad_node **out) {
     *out = data->element;
-    for (int k = data->ndim; k-- > 0;) {
+    for (int k = data->ndim; k-- > first_axis;) {
         const lad_piece axis = {0, data->dim[k].n, data->dim[k].stride, *out};
         LAD_TRY(k == data->picked ? pick_tree(data, arena, out) : lad_node_temporary(arena, "axis", &axis, 1, out));
     }
     return LAD_OK;
 }
 
+static lad_err zip_tree(const lad_data *zip, lad_arena *arena, lad_node **out) {
+    const size_t n = zip->nmembers;
+    lad_piece *pieces = lad_arena_alloc(arena, zip->count, n * sizeof *pieces);
+    LAD_GOT(pieces);
+    for (size_t i = 0; i < n; i++) {
+        const lad_data *member = &zip->members[i];
+        int axes = 0;
+        for (size_t rows = 1; rows < zip->count; axes++) rows *= member->dim[axes].n;
+        lad_node *row;
+        LAD_TRY(axes_tree(member, axes, arena, &row));
+        for (size_t r = 0; r < zip->count; r++) pieces[r * n + i] = lad_run_of(row, row_address(member, axes, r), 1);
+    }
+    return lad_node_temporary(arena, "zip", pieces, zip->count * n, out);
+}
+
+lad_err lad_data_tree(const lad_data *data, lad_arena *arena, lad_node **out) {
+    return data->is_zip    ? zip_tree(data, arena, out)
+           : data->is_list ? join_tree(data, arena, out)
+                           : axes_tree(data, 0, arena, out);
+}
+
+/// The type of a zip's row lasts only for a call.
+static bool has_zip(const lad_data *data) {
+    bool found = data->is_zip;
+    for (size_t i = 0; data->is_list && i < data->nmembers; i++) found |= has_zip(&data->members[i]);
+    return found;
+}
+
 static void describe(const lad_data *data, lad_buf_details *out) {
     *out = (lad_buf_details){.data = data->is_value ? NULL : data->base,
-                             .type = data->element ? data->element->type : NULL,
+                             .type = data->element && !has_zip(data) ? data->element->type : NULL,
                              .count = data->count,
                              .bytes = data->size,
                              .ndim = (size_t)data->ndim,

@@ -65,14 +65,14 @@ bool lad_ints_of(lad_buf *b, const char *what, lad_ints *out, lad_buf *bad) {
 DEFINE_ALL_WITHIN(all_within_32, uint32_t)
 DEFINE_ALL_WITHIN(all_within_64, uint64_t)
 
-bool lad_ints_are_within(const lad_ints *list, size_t limit) {
-    const size_t width = limit ? lad_ints_width(list) : 0;
-    if (width == 4) return all_within_32(list->data, list->count, (uint32_t)lad_min_size(limit - 1, INT32_MAX));
-    return width == 8 && all_within_64(list->data, list->count, limit - 1);
+bool lad_array_is_within(const void *array, size_t n, size_t width, size_t limit) {
+    if (!limit) return false;
+    if (width == 4) return all_within_32(array, n, (uint32_t)lad_min_size(limit - 1, INT32_MAX));
+    return width == 8 && all_within_64(array, n, limit - 1);
 }
 
 size_t lad_ints_find_outside(const lad_ints *list, size_t limit) {
-    if (lad_ints_are_within(list, limit)) return list->count;
+    if (lad_array_is_within(list->data, list->count, lad_ints_width(list), limit)) return list->count;
     size_t i = 0;
     for (ptrdiff_t value; i < list->count && lad_ints_get(list, i, &value) && (size_t)value < limit;) i++;
     return i;

@@ -30,9 +30,9 @@ static inline size_t lad_ints_width(const lad_ints *list) {
     return array && (size == 4 || size == 8) ? size : 0;
 }
 
-/// Whether all values are from 0 to limit - 1. It may say no for a list that has no lad_ints_width, or for 32-bit
-/// values from 2^31 on.
-bool lad_ints_are_within(const lad_ints *list, size_t limit);
+/// Whether all of an array of integers is from 0 to limit - 1. It says no for a `width` that lad_ints_width gives as 0,
+/// and for 32-bit values from 2^31 on.
+bool lad_array_is_within(const void *array, size_t n, size_t width, size_t limit);
 
 /// The position of the first value outside 0 to limit - 1, or the list's length.
 size_t lad_ints_find_outside(const lad_ints *list, size_t limit);

@@ -143,7 +143,7 @@ static bool same_view(const lad_data *a, const lad_data *b) {
 }
 
 bool lad_same_place(const lad_data *a, const lad_data *b) {
-    if (a->size != b->size || a->is_list != b->is_list) return false;
+    if (a->size != b->size || a->is_list != b->is_list || a->is_zip != b->is_zip) return false;
     if (!a->is_list) return a->contiguous && b->contiguous ? a->reach.low == b->reach.low : same_view(a, b);
     bool same = a->nmembers == b->nmembers;
     for (size_t i = 0; same && i < a->nmembers; i++) same = lad_same_place(&a->members[i], &b->members[i]);
@@ -157,7 +157,17 @@ static lad_interval territory(const lad_data *out) {
     return (lad_interval){low, low + (ptrdiff_t)out->vec->cap * lad_extent(out->element)};
 }
 
-bool lad_may_disturb(const lad_data *in, const lad_data *out) { return lies_in(in, territory(out)); }
+bool lad_may_disturb(const lad_data *in, const lad_data *out) {
+    for (size_t i = 0; out->is_zip && i < out->nmembers; i++)
+        if (lad_may_disturb(in, &out->members[i])) return true;
+    return !out->is_zip && lies_in(in, territory(out));
+}
+
+static bool may_write(const lad_data *out, lad_interval memory) {
+    for (size_t i = 0; out->is_list && i < out->nmembers; i++)
+        if (may_write(&out->members[i], memory)) return true;
+    return !out->is_list && lad_intervals_meet(memory, territory(out));
+}
 
 static bool has_pick(const lad_data *data) {
     for (size_t i = 0; data->is_list && i < data->nmembers; i++)
@@ -176,8 +186,7 @@ lad_err lad_shield_indices(lad_data *data, const lad_data *out, lad_arena *arena
 
     lad_ints *list = &data->pick;
     const ptrdiff_t width = (ptrdiff_t)lad_basics[list->basic].size;
-    const lad_interval at = indices_of(data);
-    if (!lad_intervals_meet(at, territory(out)) || (out->is_list && !lies_in(out, at))) return LAD_OK;
+    if (!may_write(out, indices_of(data))) return LAD_OK;
 
     LAD_REQUIRE(!list->on_device, LAD_ERR_OVERLAP, "the indices of %s lie within the output, on a device",
                 LAD_NAME(data));

@@ -24,9 +24,10 @@ lad_buf *lad_fields_(lad_buf *b, const char *names) {
 
 lad_buf lad_fields(lad_buf b, const char *names) { return *lad_fields_(&b, names); }
 
-/// A vector is read when the call is made, and a plain span can wait until then too.
+/// A vector or a zip is read when the call is made, and a plain span can wait until then too.
 static bool has_rows(lad_buf *b) {
-    if (b->flags & LAD_BUF_VEC_ || (b->ndim == 1 && b->hints & LAD_HINT_SOUND_ && b->flags <= LAD_BUF_CONST_))
+    if (b->flags & (LAD_BUF_VEC_ | LAD_BUF_ZIP_) ||
+        (b->ndim == 1 && b->hints & LAD_HINT_SOUND_ && b->flags <= LAD_BUF_CONST_))
         return true;
     return lad_buf_settle(b, "lad_pick") &&
            (b->ndim || lad_spoil(b, LAD_ERR_BUFFER, "lad_pick needs rows, but this is a single element"));
@@ -115,7 +116,7 @@ lad_buf lad_typed(lad_buf b, ptrdiff_t count, const lad_type *type) {
     typed.flags |= b.flags & (LAD_BUF_CONST_ | LAD_BUF_DEVICE_);
     if (b.flags & LAD_BUF_DEVICE_) typed.stream = b.stream;
     typed.origin = b.origin;
-    typed.hints = (b.hints & LAD_HINT_WHOLE_) | misreading(type, b.type, true);
+    typed.hints = (uint8_t)((b.hints & LAD_HINT_WHOLE_) | misreading(type, b.type, true));
     if (!count || !node->size) return typed;
 
     bool overflow = false;

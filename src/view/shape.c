@@ -76,7 +76,7 @@ typedef struct {
     size_t count;
 } stretch;
 
-__attribute__((always_inline)) static inline bool select_stretch(lad_axis axis, size_t length, stretch *out) {
+LAD_ALWAYS_INLINE bool select_stretch(lad_axis axis, size_t length, stretch *out) {
     const ptrdiff_t n = (ptrdiff_t)length;
     *out = (stretch){0, 1, length};
     if (axis.kind == LAD_AXIS_ALL) return true;
@@ -127,7 +127,7 @@ __attribute__((noinline)) static bool slice_pick(lad_buf *b, lad_axis *axis) {
 }
 
 /// The strides of a settled buffer are such that no element's offset overflows.
-__attribute__((always_inline)) static inline bool slice_axes(lad_buf *b, size_t naxes, const lad_axis *axes) {
+LAD_ALWAYS_INLINE bool slice_axes(lad_buf *b, size_t naxes, const lad_axis *axes) {
     size_t offset = 0, ndim = 0;
     for (size_t k = 0; k < naxes; k++) {
         const size_t length = b->shape[k], stride = (size_t)b->strides[k];
@@ -153,6 +153,7 @@ __attribute__((noinline)) static void slice_picked(lad_buf *b, size_t naxes, con
 
 lad_buf *lad_slice_(lad_buf *b, size_t naxes, const lad_axis *axes) {
     if (!lad_buf_settle(b, "lad_slice")) return b;
+    b->distribution = NULL;
     if (naxes != b->ndim)
         lad_spoil(b, LAD_ERR_INDEX, "lad_slice names %zu axes, but the buffer has %d", naxes, b->ndim);
     else if (b->flags & LAD_BUF_PICK_)
@@ -169,6 +170,7 @@ static void reorder(lad_buf *b, const ptrdiff_t *axes) {
     size_t shape[LAD_MAX_AXES];
     ptrdiff_t strides[LAD_MAX_AXES];
     const ptrdiff_t picked = b->pick_axis;
+    b->distribution = NULL;
     for (uint8_t k = 0; k < b->ndim; k++) {
         shape[k] = b->shape[axes[k]];
         strides[k] = b->strides[axes[k]];

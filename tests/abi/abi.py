@@ -3,7 +3,7 @@
 Records the public ABI of the shared libraries in FOLDER next to this file, or checks them against that record.
 
 libabigail reads and compares. This script cuts its description down to what is public, and takes out the changes that
-the headers allow: options added at a struct's end, and spare members put to use.
+the headers allow: members added at the end of a struct that starts with its size, and spare members put to use.
 """
 
 import pathlib
@@ -14,7 +14,7 @@ import xml.etree.ElementTree as xml
 
 HERE = pathlib.Path(__file__).resolve().parent
 INCLUDE = HERE.parent.parent / "include"
-LIBRARIES = ("liblading-core", "liblading")
+LIBRARIES = ("liblading-core", "liblading", "hdf5/liblading-hdf5")
 CONSTANTS = HERE / "constants.txt"
 OFFSET, SIZE = "layout-offset-in-bits", "size-in-bits"
 
@@ -99,7 +99,7 @@ def allow_growth(old_corpus, new_corpus):
     old, new = structs(old_corpus), structs(new_corpus)
     for name in old.keys() & new.keys():
         allow_spares(old[name], new[name])
-        if name.endswith("_opts"):
+        if name.endswith("_opts") or name == "lad_space":
             allow_options(old[name], new[name])
 
 

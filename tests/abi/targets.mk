@@ -2,7 +2,7 @@
 .PHONY: abi test-abi abi-libraries
 
 abi-libraries:
-	@tools/setup compiler cmake both-mpis abigail-tools python3
+	@tools/setup compiler cmake both-mpis abigail-tools python3 pkg-config $(HDF5)
 	@tools/build openmpi-abi -DBUILD_TESTING=OFF -DLADING_JSON=OFF -DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=None \
 	    "-DCMAKE_C_FLAGS=-g -fno-eliminate-unused-debug-types"
 

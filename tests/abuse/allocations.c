@@ -88,6 +88,10 @@ static void attempt_commit(const void *victim) {
     scene_open(&fresh, comm);
     memset(fresh.cells, 0, sizeof fresh.cells);
     CHECK_OK(lad_sendrecv(fresh.comm, column(&fresh), fresh.next, into_cells(&fresh), fresh.prev, .plan = &plan));
+    lad_vec(int) ranks = {0};
+    int sum = 0;
+    CHECK_OK(lad_allgatherv(fresh.comm, &rank, &ranks, .plan = &plan));
+    CHECK_OK(lad_allreduce(fresh.comm, &size, &sum, LAD_SUM, .plan = &plan));
     SET_UP(*(const int *)victim, true, lad_commit(fresh.comm, &plan));
     const bool commit_met_a_failure = allocation_failed;
     fail_allocation(1, true);
@@ -96,7 +100,8 @@ static void attempt_commit(const void *victim) {
     CHECK(!allocation_failed); // a round allocates nothing
     allocation_failed = commit_met_a_failure;
     CHECK_OK(lad_plan_free(&plan));
-    CHECK(fresh.cells[N - 1][1] == N - 1);
+    CHECK(fresh.cells[N - 1][1] == N - 1 && ranks.data[size - 1] == size - 1 && sum == size * size);
+    lad_vec_free(&ranks);
     scene_close(&fresh);
 }
 
@@ -111,6 +116,23 @@ static void attempt_window(const void *victim) {
     CHECK(cell.number == 7);
 }
 
+/// The last rank has all the rows, so the others' vectors must grow.
+static void attempt_rows(int victim, bool sorts) {
+    lad_vec(int) ids = {0};
+    lad_vec(double) weights = {0};
+    const lad_buf both[] = {lad_buf_of(&ids), lad_buf_of(&weights)};
+    for (int i = 0; rank == size - 1 && i < N * size; i++) lad_push(&ids, sorts ? -i : i), lad_push(&weights, 1);
+    SET_UP(victim, false,
+           sorts ? lad_sort_by(comm, lad_zip(both, 2), &ids) : lad_balance_by(comm, lad_zip(both, 2), &weights));
+    CHECK(ids.len == N && weights.len == N);
+    for (int i = 0; i < N; i++) CHECK(ids.data[i] == rank * N + i + (sorts ? 1 - N * size : 0) && weights.data[i] == 1);
+    lad_vec_free(&ids);
+    lad_vec_free(&weights);
+}
+
+static void attempt_sort(const void *victim) { attempt_rows(*(const int *)victim, true); }
+static void attempt_balance(const void *victim) { attempt_rows(*(const int *)victim, false); }
+
 static void sweep_each_rank(void (*attempt)(const void *victim)) {
     for (int victim = size - 1; victim >= 0; victim--) {
         for_good = victim == 0;
@@ -120,6 +142,8 @@ static void sweep_each_rank(void (*attempt)(const void *victim)) {
 }
 
 TEST(commit_fails_on_all_ranks) { sweep_each_rank(attempt_commit); }
+TEST(sort_fails_on_all_ranks) { sweep_each_rank(attempt_sort); }
+TEST(balance_fails_on_all_ranks) { sweep_each_rank(attempt_balance); }
 TEST(window_fails_on_all_ranks) { sweep_each_rank(attempt_window); }
 
 int main(int argc, char **argv) {

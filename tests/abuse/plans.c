@@ -55,6 +55,41 @@ SCENARIO(a_planned_halo) {
     return end_plan(s, &plan, exchange_halo(s, &plan));
 }
 
+/// The numbers go out in blocks, to the last rank, and from there to every rank in turn.
+SCENARIO(a_grid) {
+    lad_grid even, last;
+    int local[MOST_N + 2] = {0}, whole[MOST_N] = {0};
+    lad_err err = lad_grid_create(s->comm, lad_shape(s->n), &even, .width = 1);
+    last = (lad_grid){0};
+    THEN(err, lad_grid_adopt(s->comm, lad_shape(0), lad_shape(s->rank == s->size - 1 ? s->n : 0), &last));
+    THEN(err, lad_distribute(s->comm, column(s), lad_on(&even, &local[0])));
+    THEN(err, lad_halo_reduce(s->comm, lad_on(&even, &local[0]), LAD_MAX));
+    THEN(err, lad_redistribute(s->comm, lad_on(&even, &local[0]), lad_on(&last, &whole[0])));
+    for (int root = 0; root < s->size; root++)
+        THEN(err, lad_collect(s->comm, lad_on(&last, &whole[0]), into_cells(s), .root = root));
+    s->in_steps = true;
+    relent(s);
+    EXPECT(s, !lad_grid_free(&even) && !lad_grid_free(&last));
+    return err;
+}
+
+/// The last rank owns the numbers, backwards, and the others have them all as ghosts.
+SCENARIO(an_index_map) {
+    lad_index_map map;
+    int ids[MOST_N], values[MOST_N] = {0}, twice[MOST_N] = {0};
+    const int owned = s->rank == s->size - 1 ? s->n : 0;
+    for (int i = 0; i < s->n; i++) ids[i] = 7 * (values[s->n - 1 - i] = i);
+    const lad_buf arrays[] = {lad_span(values, s->n), lad_span(twice, s->n)};
+    lad_err err = lad_index_map_adopt(s->comm, lad_slice(lad_span(ids, owned), lad_step(owned - 1, -1, -1)),
+                                      lad_span(ids, s->n), &map);
+    THEN(err, lad_halo(s->comm, lad_on(&map, lad_zip(arrays, 2))));
+    THEN(err, lad_localize(&map, lad_span(ids, s->n)));
+    THEN(err, lad_copy(lad_pick(arrays[0], lad_span(ids, s->n)), into_vector(s, 1)));
+    relent(s);
+    EXPECT(s, !lad_index_map_free(&map));
+    return err;
+}
+
 /// The communicator's private copy is made by the first call that needs it, and goes with it.
 SCENARIO(a_new_communicator) {
     MPI_Comm kept = s->comm;

@@ -54,6 +54,8 @@ half_ported(roomy "half_ported.c:100: warning: 2 of this line's messages did not
 half_ported(exact "half_ported.c:100: warning: this send lacks .plain = true, if rank 1" ${other_line} room=10)
 half_ported(without-init "half_ported.c:100: a send on rank 0: warning: .*.plain = true" "100:.*100:" init=0)
 half_ported(mended "" warning plain=1 room=10)
+lading_mpi_test(check.cut-off test-check-half-ported RANKS 2 ARGS a_record_that_is_cut_off ENV ${on})
+set_tests_properties(check.cut-off.2 PROPERTIES FAIL_REGULAR_EXPRESSION warning)
 
 # Ranks 0 and 1 start with one value, and rank 2 with another.
 function(differing_setting name first second)

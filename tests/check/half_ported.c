@@ -32,3 +32,14 @@ TEST_ALONE(two_receivers) {
     if (rank == 1) receive_both(room);
     MPI_Finalize();
 }
+
+TEST_ALONE(a_record_that_is_cut_off) {
+    lad_group group = {0};
+    lad_init(NULL, NULL);
+    job_find_rank();
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    if (rank == 0) CHECK_OK(lad_send(MPI_COMM_WORLD, lad_span(numbers, 200), 1));
+    if (rank == 1) CHECK_OK(lad_recv(MPI_COMM_WORLD, lad_span(numbers, 10), 0, .async = &group));
+    CHECK(lad_wait(&group) == (rank ? LAD_ERR_TRUNCATE : LAD_OK));
+    lad_finalize();
+}

@@ -66,7 +66,8 @@ WRONG(location_without_index, LOCALLY, ALL_RANKS, LAD_ERR_OP,
 }
 
 WRONG(halo_without_topology, LOCALLY, ALL_RANKS, LAD_ERR_COMM,
-      "@A: lad_halo on rank @R: the communicator is not Cartesian: make it with MPI_Cart_create") {
+      "@A: lad_halo on rank @R: the communicator is not Cartesian: make it with MPI_Cart_create, or write "
+      "lad_on(&grid, u)") {
     return A(lad_halo(comm, floats));
 }
 

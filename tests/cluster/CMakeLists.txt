@@ -18,16 +18,18 @@ foreach(case passes-through killed falls-back)
   cluster_test(${case} 2 sh ${CMAKE_CURRENT_SOURCE_DIR}/launcher.sh ${case} ${PROJECT_BINARY_DIR}/launch ${program})
 endforeach()
 
-# The launcher preloads this library if it has been built. AddressSanitizer refuses to be loaded after another.
-add_library(mpich-finalize MODULE EXCLUDE_FROM_ALL mpich_finalize.c)
-lading_compile_as_user(mpich-finalize)
-target_compile_definitions(mpich-finalize PRIVATE _GNU_SOURCE)
-target_link_libraries(mpich-finalize PRIVATE ${CMAKE_DL_LIBS})
-
 include(CheckCSourceCompiles)
 set(CMAKE_REQUIRED_LIBRARIES MPI::MPI_C)
 check_c_source_compiles("#include <mpi.h>\nint main(void) { _Static_assert(MPICH_NUMVERSION < 40200000, \"\"); }"
                         LADING_MPICH_BEFORE_4_2)
-if(LADING_MPICH_BEFORE_4_2 AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
-  add_dependencies(lading mpich-finalize) # so that it is there whichever program is built
-endif()
+
+# The launcher preloads these libraries if they have been built. AddressSanitizer refuses to be loaded after another.
+foreach(job finalize yield)
+  add_library(mpich-${job} MODULE EXCLUDE_FROM_ALL mpich_${job}.c)
+  lading_compile_as_user(mpich-${job})
+  target_compile_definitions(mpich-${job} PRIVATE _GNU_SOURCE)
+  target_link_libraries(mpich-${job} PRIVATE ${CMAKE_DL_LIBS})
+  if(LADING_MPICH_BEFORE_4_2 AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+    add_dependencies(lading mpich-${job}) # so that it is there whichever program is built
+  endif()
+endforeach()

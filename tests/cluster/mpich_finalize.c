@@ -2,14 +2,12 @@
  *
  * There a rank closes its connections, which takes an answer from each peer, and then waits in read() for mpiexec's
  * barrier. It answers nobody while it waits, so a slower rank never gets that far. This makes it go on answering. */
-#include <dlfcn.h>
+#include "hidden.h"
+
 #include <poll.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/// The function that this file's one of that name hides.
-#define HIDDEN(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
 
 static void *worker;
 static unsigned (*progress)(void *worker);

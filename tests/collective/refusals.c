@@ -134,12 +134,8 @@ TEST(communicators) {
     MPI_Comm_split(comm, rank == 0, rank, &half);
     MPI_Intercomm_create(half, 0, comm, rank == 0, 0, &inter);
     MPI_Comm_set_errhandler(inter, MPI_ERRORS_RETURN);
-    REFUSED(lad_bcast(inter, out), LAD_ERR_COMM, "intercommunicator");
-    REFUSED(lad_gatherv(inter, in, &vec), LAD_ERR_COMM, "intercommunicator");
-    REFUSED(lad_alltoall(inter, in, out, .async = &pending), LAD_ERR_COMM, "intercommunicator");
-    REFUSED(lad_allreduce(inter, in, out, LAD_SUM), LAD_ERR_COMM, "intercommunicator");
-    REFUSED(lad_shuffle(inter, in, in, &vec, .sparse = true), LAD_ERR_COMM, "intercommunicator");
-    CHECK(lad_sum(inter, 1) == 0 && strstr(lad_last_error()->message, "lad_sum"));
+    REFUSED(lad_exscan(inter, in, out, LAD_SUM), LAD_ERR_COMM, "intercommunicator");
+    CHECK(lad_sum(inter, 1) == (rank ? 1 : size - 1));
     MPI_Comm_free(&inter);
     MPI_Comm_free(&half);
 }

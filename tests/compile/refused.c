@@ -64,6 +64,13 @@ void mistakes(MPI_Comm comm, double *p, double parameter[4], double x) {
 #ifdef BARE_POINTER // p is a bare pointer, which has no length: write lad_span
     lad_send(comm, p, 1);
 #endif
+#ifdef GRID_BY_VALUE // lad_on takes the address of a lad_grid or a lad_index_map first
+    lad_grid g = {0};
+    lad_halo(comm, lad_on(g, p));
+#endif
+#ifdef VALUE_ON_A_GRID // x is a value
+    lad_halo(comm, lad_on(&(lad_grid){0}, x));
+#endif
 #ifdef ARRAY_PARAMETER // parameter is a bare pointer
     lad_bcast(comm, parameter);
 #endif
@@ -135,6 +142,9 @@ void mistakes(MPI_Comm comm, double *p, double parameter[4], double x) {
 #endif
 #ifdef MPI_OPERATION_IN_A_WINDOW // this is an MPI_Op
     lad_accumulate(MPI_WIN_NULL, &x, 0, 0, MPI_REPLACE);
+#endif
+#if !defined(__clang__) && __GNUC__ < 12 // where the next two are only warnings
+#pragma GCC diagnostic error "-Wincompatible-pointer-types"
 #endif
 #ifdef STATUS_OF_MPI // lad_status .*MPI_Status
     MPI_Status status;

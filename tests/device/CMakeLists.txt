@@ -1,4 +1,4 @@
-# Device buffers on a simulated GPU. ../cuda uses these two libraries too.
+# Device buffers on a simulated GPU. ../gpu uses these two libraries too.
 
 lading_objects(device-cases layouts.c refusals.c ../core/views.c)
 lading_objects(device-simulator simulator.c)

@@ -38,7 +38,7 @@ TRIAL(in_place, PLAIN) {
 
 TRIAL(in_place_v, SIZES) { CHECK_OK(lad_allgatherv(comm, LAD_IN_PLACE, blocks_out())); }
 
-TRIAL(in_the_background, PLAIN) {
+TRIAL(in_the_background, HOST_ONLY) {
     lad_group group = {0};
     CHECK_OK(lad_alltoallv(comm, scattered(in(2 * all), true), blocks_out(), .async = &group, .large = true));
     CHECK_OK(lad_allgather(comm, in(n), words_in(&target, 2 * all, all), .async = &group));
@@ -46,14 +46,32 @@ TRIAL(in_the_background, PLAIN) {
     CHECK_OK(lad_wait(&group));
 }
 
-TRIAL(neighbors, PLAIN) {
+TRIAL(neighbors, HOST_ONLY) {
     CHECK_OK(lad_neighbor_allgather(torus, in(n), out(NEIGHBORS * n)));
     CHECK_OK(lad_neighbor_alltoall(torus, in(NEIGHBORS * n), words_in(&target, NEIGHBORS * n, NEIGHBORS * n)));
 }
 
-TRIAL(neighbors_v, SIZES) {
+TRIAL(neighbors_v, SIZES | HOST_ONLY) {
     CHECK_OK(lad_neighbor_allgatherv(torus, in(n), out(NEIGHBORS * n)));
     CHECK_OK(lad_neighbor_alltoallv(torus, in(NEIGHBORS * n), words_in(&target, NEIGHBORS * n, NEIGHBORS * n)));
+}
+
+TRIAL(in_a_plan, SIZES | HOST_ONLY) {
+    lad_plan plan = {0};
+    CHECK_OK(lad_allgatherv(comm, in(own()), out(all - (size_t)size / 2), .plan = &plan));
+    CHECK(!lad_commit(comm, &plan) && !lad_execute(&plan) && !lad_plan_free(&plan));
+}
+
+/// Rank 1 sends nothing, from memory or from NULL. MPI must find the same kind of memory there as on the others.
+TRIAL(an_empty_buffer, PLAIN) {
+    size_t counts[MOST_RANKS];
+    for (int r = 0; r < size; r++) counts[r] = r == 1 ? 0 : n;
+    for (int at_null = 0; at_null < 2; at_null++) {
+        const lad_buf none = at_null ? marked(&source, running, lad_span((unsigned *)NULL, 0)) : in(0);
+        CHECK_OK(lad_allgatherv(comm, rank == 1 ? none : in(n), lad_parts(out(all), lad_span(counts, size)),
+                                .counts_known = true, .large = !aware)); // the staged run has a low count limit
+    }
+    if (!aware) spy.pageable = 0; // staged, an empty buffer is the host's like the others
 }
 
 /// The ranks are on the input's device.

@@ -1,4 +1,4 @@
-/* What the cases need of a GPU. space.c gives it from the simulator, and ../cuda/gpu.c from CUDA's runtime. */
+/* What the cases need of a GPU. space.c gives it from the simulator, and ../gpu/gpu.c from a real runtime. */
 #ifndef TESTS_DEVICE_GPU_H
 #define TESTS_DEVICE_GPU_H
 

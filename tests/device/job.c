@@ -7,6 +7,12 @@ static const scene scenes[] = {
     {"from the host", MANY, 1, false, true, false, 1, 0}, {"host peers", MANY, 2, true, true, true, 0, 2},
 };
 
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION < 5
+enum { BELIEVED = false };
+#else
+enum { BELIEVED = true };
+#endif
+
 const scene *now;
 side running;
 twin source, target;
@@ -73,7 +79,7 @@ int main(int argc, char **argv) {
 
     const bool forced = is_set("LADING_GPU_AWARE", "1"), forbidden = is_set("LADING_GPU_AWARE", "0");
     for (spy_answer = forbidden; spy_answer <= !forced; spy_answer++) {
-        aware = forced || (spy_answer && !forbidden);
+        aware = forced || (spy_answer && !forbidden && BELIEVED);
         tests_run();
     }
     MPI_Comm_free(&torus);

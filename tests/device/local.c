@@ -1,5 +1,5 @@
 /* Device buffers without MPI, in the test space. */
-#include "cuda/thread.h"
+#include "gpu/thread.h"
 #include "twin.h"
 
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "simulator.h"
 
-#include "cuda/thread.h"
+#include "gpu/combine.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -152,8 +152,7 @@ typedef struct {
     int device;
     bool unpack;
     size_t njobs, blocks;
-    const lad_gpu_job *jobs;
-    lad_gpu_job own[];
+    lad_gpu_job jobs[];
 } grid;
 
 /// A GPU traps on a word that is not aligned, where most hosts do not.
@@ -191,9 +190,8 @@ static lad_gpu_job open_job(int device, lad_gpu_job job) {
 static void run_grid(void *arguments) {
     static lad_gpu_tile tile;
     const grid *g = arguments;
-    const lad_gpu_job *jobs = sim_open(g->jobs);
     for (size_t block = g->blocks; block-- > 0;) {
-        const lad_gpu_job job = open_job(g->device, *lad_gpu_job_of(jobs, g->njobs, block));
+        const lad_gpu_job job = open_job(g->device, *lad_gpu_job_of(g->jobs, g->njobs, block));
         memset(&tile, RUBBISH, sizeof tile);
         for (unsigned step = 0; step < LAD_GPU_STEPS; step++)
             for (unsigned thread = 0; thread < LAD_GPU_THREADS; thread++)
@@ -205,7 +203,29 @@ void sim_launch(lad_device_queue queue, const lad_gpu_job *jobs, size_t njobs, s
     sim_require(njobs && blocks, "a grid is not empty");
     const size_t size = njobs * sizeof *jobs;
     grid *g = add_work(queue, run_grid, sizeof *g + size, true);
-    *g = (grid){queue.device, unpack, njobs, blocks, jobs};
-    if (!holds(queue.device, jobs, size)) g->jobs = memcpy(g->own, jobs, size);
+    *g = (grid){queue.device, unpack, njobs, blocks};
+    memcpy(g->jobs, jobs, size);
     ++*(unpack ? &sim.unpacks : &sim.packs);
+}
+
+typedef struct {
+    lad_device_numbers numbers;
+    size_t threads;
+} combining;
+
+static void run_combining(void *arguments) {
+    const combining *c = arguments;
+    for (size_t thread = c->threads; thread-- > 0;) lad_gpu_combine(&c->numbers, thread);
+}
+
+void sim_combine(lad_device_queue queue, const lad_device_numbers *numbers, size_t blocks) {
+    combining c = {*numbers, blocks * LAD_GPU_THREADS};
+    const size_t size = numbers->count * numbers->size;
+    sim_require(size && holds(queue.device, numbers->left, size) && holds(queue.device, numbers->right, size),
+                "numbers are combined on their device");
+    sim_require(((uintptr_t)numbers->left | (uintptr_t)numbers->right) % numbers->size == 0, "numbers are aligned");
+    c.numbers.left = behind(numbers->left);
+    c.numbers.right = behind(numbers->right);
+    sim_enqueue(queue, run_combining, &c, sizeof c);
+    sim.combinings++;
 }

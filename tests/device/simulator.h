@@ -3,13 +3,14 @@
 #ifndef TESTS_DEVICE_SIMULATOR_H
 #define TESTS_DEVICE_SIMULATOR_H
 
-#include "cuda/job.h"
+#include "gpu/job.h"
 
 enum { SIM_DEVICES = 2, SIM_PAGEABLE = LAD_HOST - 1 };
 
 typedef struct {
     size_t allocations, live;
     size_t packs, unpacks; ///< launches
+    size_t combinings;     ///< the same
     size_t tiled, wide;    ///< jobs that were transposes, or had 64-bit word numbers
     size_t grains;         ///< all word sizes so far, as bits
     size_t pending;        ///< work in the queues, besides that of sim_write
@@ -37,8 +38,9 @@ void sim_enqueue(lad_device_queue queue, void (*run)(void *), const void *argume
 void sim_copy(lad_device_queue queue, void *to, const void *from, size_t size);
 /// A copy from the host that reads its source at once.
 void sim_write(lad_device_queue queue, void *to, const void *from, size_t size);
-/// Queues Lading's kernel. Jobs on the host are read now, and those on the device when it runs.
+/* These queue Lading's kernels. */
 void sim_launch(lad_device_queue queue, const lad_gpu_job *jobs, size_t njobs, size_t blocks, bool unpack);
+void sim_combine(lad_device_queue queue, const lad_device_numbers *numbers, size_t blocks);
 
 void sim_wait(lad_device_queue queue);
 void sim_wait_all(void);

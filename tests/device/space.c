@@ -52,9 +52,17 @@ static lad_err synchronize(lad_device_queue queue) {
     return sim_fails() ? breakdown() : LAD_OK;
 }
 
+static lad_err current(int *device) { return *device = 0, LAD_OK; }
+
+static lad_err combine(lad_device_queue queue, const lad_device_numbers *numbers) {
+    if (sim_fails()) return breakdown();
+    sim_combine(queue, numbers, lad_gpu_blocks_for(numbers));
+    return LAD_OK;
+}
+
 void gpu_start(void) {
-    const lad_space space = {sizeof space, gpu_space_name, LAD_GPU_CUDA, locate, allocate,
-                             release,      copy,           pack,         unpack, synchronize};
+    const lad_space space = {sizeof space, gpu_space_name, LAD_GPU_CUDA, locate,      allocate, release,
+                             copy,         pack,           unpack,       synchronize, current,  combine};
     sim_require(lad_add_space(&space) == LAD_OK, "Lading accepts its space");
     gpu_devices = SIM_DEVICES;
 }

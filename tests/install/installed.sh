@@ -50,6 +50,31 @@ pkg_config() {
     done
 }
 
+hdf5() {
+    build_consumer . -DCMAKE_PREFIX_PATH="$prefix" -DCOMPONENTS=hdf5 -DKINDS="${kinds// /;}"
+    for kind in $kinds; do
+        says "the dataset exists" launch 2 "./with_hdf5_$kind"
+        compile "$mpicc" "lading-hdf5-$kind" with_hdf5.c with_hdf5
+        says "the dataset exists" launch 2 ./with_hdf5
+    done
+}
+
+# The first is this build's HDF5 with the header of a serial one. The second is Debian's for its other MPI.
+wrong_hdf5() {
+    local configure=(cmake -S "$source_dir" -B . -DBUILD_TESTING=OFF -DMPI_C_COMPILER="$mpicc" -DLADING_HDF5=ON)
+    refuses "No HDF5 was found in $PWD" "${configure[@]}" -DHDF5_ROOT="$PWD"
+    mkdir include lib
+    ln -s "$hdf5_library" lib/libhdf5.so
+    echo '/* #undef H5_HAVE_PARALLEL */' >include/H5pubconf.h
+    refuses "is serial" "${configure[@]}"
+    local other=${hdf5_library/_openmpi/_mpich}
+    [ "$other" != "$hdf5_library" ] || other=${hdf5_library/_mpich/_openmpi}
+    [[ $other != "$hdf5_library" && -e $other ]] || return 0
+    ln -sf "$other" lib/libhdf5.so
+    echo '#define H5_HAVE_PARALLEL 1' >include/H5pubconf.h
+    refuses "was built on another MPI" "${configure[@]}"
+}
+
 # none WHAT: fails if anything comes in.
 none() {
     local found

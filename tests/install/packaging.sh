@@ -7,6 +7,16 @@ unpack_tarball() {
     cpack --config "$build_dir/CPackSourceConfig.cmake" -B "$PWD"
     tar -xzf "$sources.tar.gz"
     [[ ! -e $sources/build && ! -e $sources/.git ]] || fail "The tarball holds more than sources"
+    awk '/^```c$/ && !seen++ { inside = 1; next } /^```/ { inside = 0 } inside' "$sources/README.md" >solver.c
+}
+
+# runs_solver FOLDER: the README's first program, which build_consumer has made there.
+runs_solver() {
+    local total
+    total=$(launch 1 "$1/solver" | grep '^total [1-9]')
+    mv u.npy alone.npy
+    says "$total" launch 2 "$1/solver"
+    cmp u.npy alone.npy
 }
 
 # depends_on DEB PACKAGE...
@@ -23,7 +33,8 @@ tarball_and_debian_package() {
     [[ ! -e release/tests && ! -e release/examples && ! -e release/bench ]] || fail "BUILD_TESTING=OFF builds too much"
     cmake --build release
     cmake --install release --prefix "$PWD/local"
-    build_consumer from-tarball -DCMAKE_PREFIX_PATH="$PWD/local"
+    build_consumer from-tarball -DCMAKE_PREFIX_PATH="$PWD/local" -DSOLVER="$PWD/solver.c"
+    runs_solver from-tarball
     runs_with_mpi from-tarball/with_mpi
 
     need dpkg-shlibdeps file
@@ -39,7 +50,8 @@ tarball_and_debian_package() {
 
     rm -r "$sources" release local
     dpkg -x "$deb" root
-    build_consumer from-deb -DCMAKE_PREFIX_PATH="$PWD/root/usr" -DKINDS=shared
+    build_consumer from-deb -DCMAKE_PREFIX_PATH="$PWD/root/usr" -DKINDS=shared -DSOLVER="$PWD/solver.c"
+    runs_solver from-deb
     runs_with_mpi from-deb/with_mpi
     runs_with_mpi from-deb/with_mpi_shared
 }
@@ -53,7 +65,8 @@ fetch_content() {
     git -C "$sources" add .
     git -C "$sources" -c user.name=test -c user.email=test@example.invalid commit --quiet --message sources
     git -C "$sources" tag release
-    build_consumer app -DREPOSITORY="file://$PWD/$sources" -DMPI_C_COMPILER="$mpicc"
+    build_consumer app -DREPOSITORY="file://$PWD/$sources" -DMPI_C_COMPILER="$mpicc" -DSOLVER="$PWD/solver.c"
+    runs_solver app
     runs_with_mpi app/with_mpi
     runs_without_mpi app/without_mpi
     [ ! -e app/_deps/lading-build/tests ] || fail "Lading's tests joined another project"

@@ -30,7 +30,9 @@ quoted && (!(path[1] in level) || header ~ /\.\./) { fail(header " is not named 
 
 !quoted && path[1] == "lading" && !(header in header_level) { fail(header " has no place among the layers") }
 
-quoted && path[1] == "cuda" && folder != "cuda" { fail(folder "/ depends on the optional cuda/") }
+quoted && path[1] == "gpu" && folder != "gpu" { fail(folder "/ depends on the optional gpu/") }
+
+quoted && path[1] != "gpu" && folder == "gpu" { fail("gpu/ is the model for outsiders, so it cannot use " header) }
 
 path[1] in level && level[path[1]] > level[folder] || header in header_level && header_level[header] > level[folder] {
     fail(folder "/ reaches up to " header)

@@ -11,9 +11,10 @@ BEGIN {
     layer("type", "type")
     layer("view", "buffer device")
     layer("pack", "")
-    layer("cuda", "cuda")
+    layer("gpu", "cuda hip")
     layer("object", "object core")
     layer("bridge", "runtime interop reduce detail/family")
+    layer("profile", "")
     layer("check", "")
     layer("context", "")
     layer("transport", "")
@@ -22,7 +23,10 @@ BEGIN {
     layer("p2p", "p2p")
     layer("coll", "collective")
     layer("rma", "window")
-    layer("dist", "")
+    layer("dist", "distributed grid index_map")
+    layer("algo", "exact sort")
+    layer("io", "file")
+    layer("hdf5", "hdf5")
     header_level["mpi.h"] = header_level["mpi-ext.h"] = level["bridge"]
     header_level["lading.h"] = levels + 1
 }

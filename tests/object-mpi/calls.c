@@ -137,12 +137,109 @@ TEST_FORMATS(scatter) {
     if (rank == root) consume_all(&all);
 }
 
+/// Every rank sends before it waits, as with MPI_Irecv.
+TEST_FORMATS(a_receive_in_the_background) {
+    const int next = (rank + 1) % size, previous = (rank + size - 1) % size;
+    lad_group pending = {0};
+    parcel mine, got[2], absent = {.id = 9};
+    lad_status status;
+    CHECK_OK(lad_recv(comm, lad_object(&*got), previous, .async = &pending, .status = &status));
+    CHECK_OK(lad_recv(comm, lad_object(&*(got + 1), .room = 1 << 20), job_any_source(previous), .async = &pending));
+    CHECK_OK(lad_recv(comm, lad_object(&absent), MPI_PROC_NULL, .async = &pending));
+    for (int i = 0; i < 2; i++) {
+        fill(&mine, i ? rank : LARGE + rank);
+        CHECK_OK(lad_send(comm, lad_object(&mine, .format = format), next));
+        CHECK_OK(lad_drop(&mine));
+    }
+    CHECK(!lad_wait(&pending) && status.count == 1 && absent.id == 9);
+    consume(&got[0], LARGE + previous);
+    consume(&got[1], previous);
+    lad_barrier(comm);
+}
+
+TEST(an_object_outgrows_its_room) {
+    lad_group pending = {0};
+    parcel got = {.id = 9};
+    CHECK_OK(lad_recv(comm, lad_object(&got, .room = 100), rank, .async = &pending));
+    post(30, LAD_BINARY, rank, 0, &pending);
+    CHECK_FAILS(lad_wait(&pending), LAD_ERR_TRUNCATE, "give it more .room");
+    CHECK(got.id == 9);
+}
+
+TEST_FORMATS(all_to_all) {
+    parcel mine[size], got[size];
+    for (int r = 0; r < size; r++) fill(&mine[r], 10 * rank + r);
+    CHECK_OK(lad_alltoall(comm, lad_object(mine, .format = format), lad_object(got)));
+    for (int r = 0; r < size; r++) consume(&got[r], 10 * r + rank), consume(&mine[r], 10 * rank + r);
+}
+
+TEST_FORMATS(shuffle) {
+    enum { N = 7 };
+    parcel mine[N];
+    int to[N];
+    for (int i = 0; i < N; i++) fill(&mine[i], 10 * rank + i), to[i] = i == 1 ? MPI_PROC_NULL : i % size;
+    for (int sparse = 0; sparse < 2; sparse++) {
+        lad_vec(parcel) got = {0};
+        lad_vec(size_t) counts = {0};
+        CHECK_OK(lad_shuffle(comm, lad_object(mine, .format = format), to, lad_object(&got), .sparse = sparse,
+                             .recv_counts = &counts));
+        size_t n = 0;
+        for (int r = 0; r < size; r++)
+            for (int i = rank; i < N; i += size)
+                if (i != 1 && CHECK(n < got.len)) consume(&got.data[n++], 10 * r + i);
+        CHECK(n == got.len && counts.data[size - 1] == n / (size_t)size);
+        CHECK_FAILS(lad_shuffle(comm, lad_object(&got), to, lad_object(&got)), LAD_ERR_OVERLAP, "another vector");
+        lad_vec_free(&got), lad_vec_free(&counts);
+    }
+    CHECK_OK(lad_drop(mine));
+}
+
+TEST(among_neighbors) {
+    MPI_Comm line;
+    MPI_Cart_create(comm, 1, &size, (int[]){0}, 0, &line);
+    parcel mine[2], got[2] = {{.id = 9}, {.id = 9}};
+    lad_vec(parcel) both = {0};
+    for (int i = 0; i < 2; i++) fill(&mine[i], 10 * rank + i);
+    CHECK_OK(lad_neighbor_alltoall(line, lad_object(mine), lad_object(got)));
+    CHECK(!lad_neighbor_allgather(line, lad_object(&*mine), lad_object(&both)) && both.len == 2);
+    for (int i = 0; i < 2; i++) {
+        const int from = rank + 2 * i - 1;
+        if (from < 0 || from == size)
+            CHECK(got[i].id == 9 && !both.data[i].self);
+        else
+            consume(&got[i], 10 * from + !i), consume(&both.data[i], 10 * from);
+    }
+    lad_vec_free(&both);
+    CHECK_OK(lad_drop(mine));
+    MPI_Comm_free(&line);
+}
+
+TEST(between_groups) {
+    if (size < 2) return;
+    const bool alone = rank == 0;
+    MPI_Comm half, inter;
+    MPI_Comm_split(comm, alone, 0, &half);
+    MPI_Intercomm_create(half, 0, comm, alone, 0, &inter);
+    parcel mine, got = {.id = 9};
+    lad_vec(parcel) all = {0};
+    fill(&mine, rank);
+    const int from_second = alone ? 0 : rank == 1 ? MPI_ROOT : MPI_PROC_NULL;
+    CHECK_OK(lad_bcast(inter, lad_object(rank == 1 ? &mine : &got), .root = from_second));
+    if (alone) consume(&got, 1);
+    CHECK_OK(lad_gather(inter, lad_object(&mine), lad_object(&all), .root = alone ? MPI_ROOT : 0));
+    CHECK(all.len == (alone ? (size_t)size - 1 : 0));
+    for (size_t i = 0; i < all.len; i++) consume(&all.data[i], (int)i + 1);
+    lad_vec_free(&all);
+    consume(&mine, rank);
+    MPI_Comm_free(&inter);
+    MPI_Comm_free(&half);
+}
+
 TEST(refusals) {
     parcel p = {0}, too_many[size + 1];
     int plain[size];
     lad_group pending = {0};
     CHECK_FAILS(lad_send(comm, &p, rank), LAD_ERR_TYPE, "write lad_object");
-    CHECK_FAILS(lad_recv(comm, lad_object(&p), rank, .async = &pending), LAD_ERR_ARG, "background");
     CHECK_FAILS(lad_recv(comm, lad_object(&p), rank, .partial = true), LAD_ERR_ARG, "mean nothing for an object");
     CHECK_FAILS(lad_bcast(comm, lad_object(&p), .async = &pending), LAD_ERR_ARG, ".async");
     CHECK_FAILS(lad_allgather(comm, lad_object(&p), plain), LAD_ERR_BUFFER, "both be objects");

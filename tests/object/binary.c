@@ -1,4 +1,4 @@
-/* The binary format, byte by byte, as docs/objects.md specifies it. */
+/* The binary format, byte by byte, as docs/binary-format.md specifies it. */
 #include "shared.h"
 
 /// Puts a header for the type with this text, and then the body, in `bytes`.

@@ -157,8 +157,9 @@ TEST(escapes_in_every_plane) {
                        0xDC00 + (c & 0x3FF));
         check_context("%s", text);
         CHECK_OK(READ(text, got));
-        CHECK_VALUES(unsigned char, got, '\\', 'u', (unsigned char)(0xF0 | c >> 18), 0x80 | (c >> 12 & 63),
-                     0x80 | (c >> 6 & 63), 0x80 | (c & 63), '!', 0);
+        CHECK_VALUES(unsigned char, got, '\\', 'u', (unsigned char)(0xF0 | c >> 18),
+                     (unsigned char)(0x80 | (c >> 12 & 63)), (unsigned char)(0x80 | (c >> 6 & 63)),
+                     (unsigned char)(0x80 | (c & 63)), '!', 0);
     }
 }
 

@@ -1,5 +1,5 @@
-set(message_topics forms messages vectors plain groups short)
-set(window_topics windows accumulate)
+set(message_topics forms messages vectors plain groups short combining)
+set(window_topics windows accumulate atomics)
 set(topics ${message_topics} ${window_topics} errors)
 list(TRANSFORM topics APPEND .c OUTPUT_VARIABLE sources)
 

@@ -215,7 +215,7 @@ TEST(repeated_indices) {
     open_window(lad_buf_of(bins));
     CHECK_OK(lad_accumulate(win, ones, next, lad_pick(bins, index), LAD_SUM));
     close_window();
-    for (int i = 0; i < BINS; i++) CHECK(bins[i] * BINS == N);
+    for (int i = 0; i < BINS; i++) CHECK(bins[i] * (double)BINS == (double)N);
 }
 
 typedef struct {

@@ -148,7 +148,7 @@ static void in_background(lad_buf in, lad_buf out, lad_status *status) {
 }
 
 static void synchronously(lad_buf in, lad_buf out, lad_status *status) {
-    CHECK_OK(lad_recv(comm, out, MPI_ANY_SOURCE, .tag = MPI_ANY_TAG, .status = status, .async = &sends));
+    CHECK_OK(lad_recv(comm, out, job_any_source(prev), .tag = MPI_ANY_TAG, .status = status, .async = &sends));
     CHECK_OK(lad_send(comm, in, next, .synchronous = true));
 }
 

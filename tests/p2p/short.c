@@ -42,6 +42,31 @@ TEST(both_paths_refuse_and_deliver_the_same) {
     CHECK(refused > TRIALS / 10 && refused < TRIALS - TRIALS / 10);
 }
 
+typedef struct {
+    int a, b, c;
+} triple;
+LAD_STRUCT(triple, a, b, c);
+
+TEST(a_view_that_is_sent_again_follows_what_it_points_to) {
+    const int numbers[] = {10, 11, 12, 13};
+    int rows[] = {0, 1}, got[2];
+    for (int again = 0; again < 2; again++, rows[1] = 3) {
+        CHECK_OK(lad_sendrecv(comm, lad_pick(numbers, rows), rank, got, rank));
+        CHECK_VALUES(int, got, 10, 10 + rows[1]);
+    }
+    rows[1] = 4;
+    CHECK_FAILS(lad_sendrecv(comm, lad_pick(numbers, rows), rank, got, rank), LAD_ERR_INDEX, "index number 1 is 4");
+
+    const triple pair[] = {{1, 2, 3}, {4, 5, 6}};
+    for (int round = 0; round < 9; round++) {
+        static char name[] = "a";
+        name[0] = (char)('a' + round / 3);
+        const lad_buf field = (lad_fields)(lad_buf_of(pair), name);
+        CHECK_OK(lad_sendrecv(comm, field, rank, got, rank));
+        CHECK_VALUES(int, got, 1 + round / 3, 4 + round / 3);
+    }
+}
+
 TEST(a_bad_shape_is_named_on_the_flat_path) {
     static int cells[4];
     int *volatile p = cells;

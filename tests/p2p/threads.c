@@ -133,7 +133,7 @@ static void fail_differently(worker *w) {
 TEST(each_has_its_last_error) { in_threads(fail_differently); }
 
 TEST(a_wait_reports_a_receive_that_has_already_failed) {
-    const int four[4] = {0};
+    static const int four[4]; // its send is waited for after the case
     int two[4] = {0};
     lad_group group = {0};
     POST(four, next);

@@ -65,7 +65,7 @@ static lad_buf buffer_of(view v, lad_buf members[2]) {
 
 /// Spans are the most common, since MPI may take them where they lie.
 static view draw_view(uint64_t *seed, int slot, int n) {
-    const size_t form = draw(seed, 2) ? draw(seed, FORMS) : SPAN;
+    const unsigned form = draw(seed, 2) ? (unsigned)draw(seed, FORMS) : SPAN;
     return (view){form, slot, (int)draw(seed, 8), n};
 }
 

@@ -178,9 +178,11 @@ static lad_err commit_under_limit(ring *r, int victim, int resource, rlim_t limi
 /// MPI makes its connections, and Lading its file, before any limit is set.
 static void begin_and_connect(void) {
     job_begin(MPI_THREAD_SINGLE);
-    ring r = ring_commit(8);
-    ring_run(&r);
-    ring_free(&r);
+    for (int i = 0; i < 6; i++) { // MPICH 4.3 makes a file of its own after a few collectives
+        ring r = ring_commit(8);
+        ring_run(&r);
+        ring_free(&r);
+    }
 }
 
 static rlim_t lowest_free_descriptor(void) {

@@ -31,7 +31,8 @@ bool check_code(lad_err got, lad_err expected, const char *words, const char *fi
 #define CHECK_FAILS(call, code, words) check_code((call), code, words, __FILE__, __LINE__, __extension__ #call)
 
 /// The array or the memory at `p` starts with these values: CHECK_VALUES(int, v.data, 1, 2, 3).
-#define CHECK_VALUES(T, p, ...) CHECK(memcmp(p, (const T[]){__VA_ARGS__}, sizeof((const T[]){__VA_ARGS__})) == 0)
+#define CHECK_VALUES(T, p, ...) \
+    CHECK(memcmp((const char *)(p), (const char *)(const T[]){__VA_ARGS__}, sizeof((const T[]){__VA_ARGS__})) == 0)
 
 /// The next number below `limit` from the seed, which it advances (splitmix64).
 static inline size_t draw(uint64_t *seed, size_t limit) {

@@ -1,5 +1,7 @@
 #include "support/job.h"
 
+#include <stdlib.h>
+
 MPI_Comm comm;
 int rank, size;
 
@@ -40,4 +42,13 @@ int job_main(int argc, char **argv, int threads) {
     else
         job_end();
     return tests_status();
+}
+
+int job_any_source(int sender) {
+#if defined(OPEN_MPI) || (defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 40300000)
+    const bool hangs = false;
+#else
+    const bool hangs = getenv("HOSTS") != NULL;
+#endif
+    return hangs ? sender : MPI_ANY_SOURCE;
 }

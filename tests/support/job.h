@@ -16,6 +16,9 @@ void job_end(void);
 /// Sets `rank` and `size`, where MPI was started in another way.
 void job_find_rank(void);
 
+/// For a background receive: MPI_ANY_SOURCE, or `sender` where that can hang (docs/mpi-libraries.md).
+int job_any_source(int sender);
+
 /// Fails a lading_fatal_test, once all ranks have got this far.
 void job_went_on(void);
 

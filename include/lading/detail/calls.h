@@ -24,10 +24,15 @@
 #define LAD_NO_OPTIONS_1 ~, LAD_UNWRAP_
 #define LAD_SECOND2_(...) LAD_SECOND_(__VA_ARGS__)
 
-/* The address, but a pointer of the wrong type in it, such as an MPI_Status * for .status, is an error. */
+/* The address, but a pointer of the wrong type in it, such as an MPI_Status * for .status, is an error. Older
+ * GCCs misplace a pragma in a macro's argument, so there it stays a warning. */
+#if !defined(__clang__) && __GNUC__ < 12
+#define LAD_STRICT_(...) __VA_ARGS__
+#else
 #define LAD_STRICT_(...)                                                                                       \
     __extension__({ _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"") 0; }) \
     + __VA_ARGS__ + __extension__({ _Pragma("GCC diagnostic pop") 0; })
+#endif
 
 #define LAD_NAMED_OPTION_(unused, i, option)                                                                   \
     _Static_assert(sizeof #option == 1 || LAD_STARTS_(#option, "."),                                           \

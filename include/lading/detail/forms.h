@@ -20,26 +20,35 @@ LAD_INLINE_ lad_buf *lad_fold_array_(lad_buf *lad_b, size_t lad_n, const ptrdiff
     return lad_b;
 }
 
-/* An index, all, or a range that is not empty. */
+/* Dense, with this many axes, and of a size that needs no check. */
+LAD_INLINE_ bool lad_is_sound_array_(const lad_buf *lad_b, size_t lad_n) {
+    return lad_b->hints & LAD_HINT_SOUND_ && LAD_IS_FLAT_(*lad_b, LAD_BUF_CONST_) && lad_b->ndim == lad_n &&
+           lad_b->type->size <= LAD_SOUND_ITEM_;
+}
+
+/* An index, all, or a range that runs forwards and is not empty. */
 LAD_INLINE_ bool lad_is_plain_axis_(lad_axis lad_a, size_t lad_length) {
     if (lad_a.kind == LAD_AXIS_ALL) return true;
     if (lad_a.kind == LAD_AXIS_INDEX) return (size_t)lad_a.begin < lad_length;
-    return lad_a.step == 1 && (size_t)lad_a.begin < (size_t)lad_a.end && (size_t)lad_a.end <= lad_length;
+    return (size_t)lad_a.step - 1 < lad_length && (size_t)lad_a.begin < (size_t)lad_a.end &&
+           (size_t)lad_a.end <= lad_length;
 }
 
 /* Adds what remains of an axis to b, and returns the offset of its first element. */
 LAD_INLINE_ size_t lad_keep_axis_(lad_buf *lad_b, lad_axis lad_a, size_t lad_length, size_t lad_stride) {
     if (lad_a.kind != LAD_AXIS_INDEX) {
-        lad_b->shape[lad_b->ndim] = lad_a.kind == LAD_AXIS_ALL ? lad_length : (size_t)(lad_a.end - lad_a.begin);
-        lad_b->strides[lad_b->ndim++] = (ptrdiff_t)lad_stride;
+        const size_t lad_by = lad_a.kind == LAD_AXIS_ALL ? 1 : (size_t)lad_a.step;
+        const size_t lad_n =
+            lad_a.kind == LAD_AXIS_ALL ? lad_length : (size_t)(lad_a.end - lad_a.begin - 1) / lad_by + 1;
+        lad_b->shape[lad_b->ndim] = lad_n;
+        lad_b->strides[lad_b->ndim++] = (ptrdiff_t)(lad_n > 1 ? lad_stride * lad_by : lad_stride);
     }
     return lad_a.kind == LAD_AXIS_ALL ? 0 : (size_t)lad_a.begin * lad_stride;
 }
 
 LAD_INLINE_ lad_buf *lad_fold_slice_(lad_buf *lad_b, size_t lad_n, const lad_axis *lad_a) {
     if (lad_n > 3) return lad_slice_(lad_b, lad_n, lad_a);
-    if (!(lad_b->hints & LAD_HINT_SOUND_) || !LAD_IS_FLAT_(*lad_b, LAD_BUF_CONST_) || lad_b->ndim != lad_n ||
-        lad_b->type->size > LAD_SOUND_ITEM_ || !lad_is_plain_axis_(lad_a[0], lad_b->shape[0]) ||
+    if (!lad_is_sound_array_(lad_b, lad_n) || !lad_is_plain_axis_(lad_a[0], lad_b->shape[0]) ||
         (lad_n > 1 && !lad_is_plain_axis_(lad_a[1], lad_b->shape[1])) ||
         (lad_n > 2 && !lad_is_plain_axis_(lad_a[2], lad_b->shape[2]))) {
         /* With a copy, the axes need to be in memory only here. */
@@ -56,6 +65,26 @@ LAD_INLINE_ lad_buf *lad_fold_slice_(lad_buf *lad_b, size_t lad_n, const lad_axi
     lad_b->origin = lad_b->data;
     lad_b->data = (void *)((uintptr_t)lad_b->data + lad_at);
     lad_b->flags |= LAD_BUF_STRIDED_;
+    return lad_b;
+}
+
+LAD_INLINE_ lad_buf *lad_fold_transpose_(lad_buf *lad_b) {
+    if (!lad_is_sound_array_(lad_b, 2)) return lad_transpose_(lad_b);
+    const size_t lad_0 = lad_b->shape[0], lad_1 = lad_b->shape[1], lad_item = lad_b->type->size;
+    lad_b->shape[0] = lad_1, lad_b->strides[0] = (ptrdiff_t)lad_item;
+    lad_b->shape[1] = lad_0, lad_b->strides[1] = (ptrdiff_t)(lad_1 * lad_item);
+    lad_b->origin = lad_b->data;
+    lad_b->flags |= LAD_BUF_STRIDED_;
+    return lad_b;
+}
+
+/* A span by a span of int, the commonest indices. */
+LAD_INLINE_ lad_buf *lad_fold_pick_(lad_buf *lad_b, lad_buf *lad_list) {
+    if (!lad_is_sound_array_(lad_b, 1) || lad_list->type != &lad_builtin_int || !lad_is_sound_array_(lad_list, 1))
+        return lad_pick_(lad_b, lad_list);
+    lad_b->flags |= LAD_BUF_PICK_;
+    lad_b->pick_axis = 0;
+    lad_b->pick = (lad_ints){lad_list->data, lad_list->count, sizeof(int), (uint8_t)lad_builtin_int.basic, 0, 0, 0};
     return lad_b;
 }
 

@@ -16,7 +16,7 @@ LAD_INLINE_ lad_err lad_send_(MPI_Comm lad_comm, const lad_buf *lad_in, int lad_
 }
 
 LAD_INLINE_ lad_err lad_recv_(MPI_Comm lad_comm, const lad_buf *lad_out, int lad_from, const lad_recv_opts *lad_o) {
-    if (LAD_IS_FLAT_(*lad_out, 0) && !lad_o->async && !lad_o->plan && !lad_o->status && !lad_o->partial)
+    if (LAD_IS_FLAT_(*lad_out, 0) && !lad_o->async && !lad_o->plan && !lad_o->status && !lad_o->partial && !lad_o->op)
         return LAD_CALL_FLAT_(lad_recv_flat_, lad_recv_span_, *lad_out, lad_from);
     return (lad_recv)(lad_comm, lad_out, lad_from, lad_o);
 }

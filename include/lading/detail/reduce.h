@@ -7,7 +7,7 @@ LAD_INLINE_ lad_err lad_allreduce_(MPI_Comm lad_comm, const lad_buf *lad_in, con
                                    const lad_op *lad_how, const lad_allreduce_opts *lad_o) {
     if (LAD_IS_FLAT_(*lad_in, LAD_BUF_CONST_) && LAD_IS_FLAT_(*lad_out, 0) && lad_in->type == lad_out->type &&
         lad_in->count == lad_out->count && !LAD_EXCEEDS_ALLOCATION_(*lad_in, lad_in->count) &&
-        !LAD_EXCEEDS_ALLOCATION_(*lad_out, lad_out->count) && !lad_o->async)
+        !LAD_EXCEEDS_ALLOCATION_(*lad_out, lad_out->count) && !lad_o->async && !lad_o->plan)
         return lad_allreduce_flat_(lad_comm, lad_in->data, lad_out->data, lad_in->count, lad_in->type, lad_how,
                                    lad_o->site);
     return (lad_allreduce)(lad_comm, lad_in, lad_out, lad_how, lad_o);

@@ -119,8 +119,8 @@ LAD_OVERLOAD_(const char *, lad_vec_of_, const volatile void *, NULL)
 #define LAD_TARGET_KEY_(p) (LAD_KEY_(*(p)))0
 #define LAD_ENTRY_POINTERS_(T, i)
 #else
-#define LAD_TARGET_KEY_(p)                                                                                     \
-    LAD_IN_SLOTS_(__typeof__(p), LAD_SLOT_POINTER_CASE_, LAD_IN_SLOTS_(__typeof__(p), LAD_SLOT_CONST_CASE_, (void *)0))
+#define LAD_TARGET_KEY_(p) LAD_KEY_BEHIND_(__typeof__((void)0, (p)))
+#define LAD_KEY_BEHIND_(P) LAD_IN_SLOTS_(P, LAD_SLOT_POINTER_CASE_, LAD_IN_SLOTS_(P, LAD_SLOT_CONST_CASE_, (void *)0))
 #define LAD_SLOT_POINTER_CASE_(i) LAD_CAT_(lad_pointer_, i): (LAD_CAT_(lad_key_, i))0,
 #define LAD_SLOT_CONST_CASE_(i) LAD_CAT_(lad_const_pointer_, i): (LAD_CAT_(lad_key_, i))0,
 #define LAD_ENTRY_POINTERS_(T, i)                                                                              \

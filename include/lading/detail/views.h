@@ -29,7 +29,8 @@ LAD_INLINE_ lad_buf lad_dense_(uintptr_t data, lad_shape_ s, bool rows, size_t n
     b.hints = (uint8_t)((rows ? 0 : LAD_HINT_WHOLE_) | (b.data && LAD_IS_SOUND_(count, beyond) ? LAD_HINT_SOUND_ : 0));
     b.shape[0] = rows ? n : s.shape[0];
     if (s.ndim + rows > 1) b.shape[1] = rows ? s.shape[0] : s.shape[1];
-    if (s.ndim + rows > 2) __builtin_memcpy(&b.shape[2], &s.shape[2 - rows], sizeof(size_t) * (s.ndim + rows - 2U));
+    if (s.ndim + rows > 2)
+        __builtin_memcpy(&b.shape[2], &s.shape[2 - rows], sizeof(size_t) * (size_t)(s.ndim + rows - 2));
     return b;
 }
 
@@ -40,6 +41,11 @@ LAD_INLINE_ lad_buf lad_rows_(uintptr_t data, lad_shape_ s, ptrdiff_t n, size_t 
     size_t count;
     if (__builtin_mul_overflow((size_t)n, s.count, &count)) count = SIZE_MAX;
     return lad_dense_(data, s, true, (size_t)n, count, room == SIZE_MAX ? 0 : room / s.size + 1);
+}
+
+LAD_INLINE_ lad_buf *lad_with_room_(lad_buf *b, size_t room) {
+    if (b->flags & LAD_BUF_POINTER_ && room != SIZE_MAX) b->beyond = room / b->type->size + 1;
+    return b;
 }
 
 /* Whether a dense buffer's memory is known to be too small for `count` elements. A `beyond` of 0 wraps to no limit. */
@@ -69,8 +75,8 @@ LAD_INLINE_ lad_buf lad_rows_(uintptr_t data, lad_shape_ s, ptrdiff_t n, size_t 
     })
 
 /* An argument that is not a form: an array, &x, &vector or a string literal. An object may also be any pointer
- * to a struct, which is type class 12. */
-enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_ };
+ * to a struct, which is type class 12. A distributed array may be any pointer. */
+enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_, LAD_AS_ARRAY_ = 4 };
 #define LAD_WHOLE_(t, x, use, text)                                                                         \
     lad_whole_(LAD_SHAPE_(t, LAD_IF_(LAD_IS_ARRAY_(x), &LAD_IF_(LAD_IS_ARRAY_(x), (x), ""),                    \
                                      LAD_IF_(LAD_DECAYS_(x) && !LAD_IS_VOID_POINTER_(x), (x), (char *)0)),     \
@@ -83,12 +89,14 @@ enum { LAD_AS_INPUT_, LAD_AS_OUTPUT_, LAD_AS_OBJECT_ };
            t##literal = t##array && LAD_STARTS_(text, "\""),                                               \
            t##address = LAD_STARTS_(text, "&") || LAD_STARTS_(text, "(&"),                             \
            t##indexed = LAD_ENDS_(text, "]") || LAD_ENDS_(text, "])"),                                 \
+           t##bare = ((use) & LAD_AS_ARRAY_) && !t##array && !t##vec && (!t##address || t##indexed),           \
            t##flags = (t##const ? LAD_BUF_CONST_ : 0) | (t##vec ? LAD_BUF_VEC_ : 0) |                          \
+                      (t##bare ? LAD_BUF_POINTER_ : 0) |                                                       \
                       (t##literal ? LAD_BUF_CONST_ | LAD_BUF_LITERAL_ : 0) };                                  \
     _Static_assert(!t##void, "a void * is no buffer: write LAD_IN_PLACE for MPI_IN_PLACE, LAD_NONE for NULL, "  \
                              "or lad_bytes(p, n)");                                                            \
     _Static_assert(t##decays || LAD_SAME_(x, lad_buf), text " is a value: write &x or lad_value(x)");          \
-    enum { t##single = t##vec || (((use) & LAD_AS_OBJECT_) && __builtin_classify_type(*t##8) == 12) };         \
+    enum { t##single = t##vec || t##bare || (((use) & LAD_AS_OBJECT_) && __builtin_classify_type(*t##8) == 12) }; \
     _Static_assert(!t##decays || t##array || t##single || t##address || t##void,                               \
                    text " is a bare pointer, which has no length: write lad_span(p, n)");                      \
     _Static_assert(!t##address || !t##indexed || t##rank > 0 || t##single,                                     \
@@ -134,6 +142,11 @@ enum { lad_mark_ };
 #define LAD_OUT_(x) LAD_BUF_(x, LAD_AS_OUTPUT_)
 #define LAD_OBJECT_(x) LAD_BUF_(x, LAD_AS_OBJECT_)
 #define LAD_INNER_(x) (*LAD_IN_(x))
+
+/* The same for an array whose shape a distribution knows. A bare pointer brings the size of its memory. */
+#define LAD_ARRAY_(x) LAD_CAT_(LAD_ARRAY_, LAD_IS_FORM_(x))(x)
+#define LAD_ARRAY_1(x) LAD_BUF_1(x, ~)
+#define LAD_ARRAY_0(x) lad_with_room_(LAD_BUF_0(x, LAD_AS_ARRAY_), __builtin_object_size(LAD_AS_POINTER_(x), 0))
 
 /* The value is copied into the lad_buf, which can then be stored or returned. */
 #define LAD_VALUE_(t, ...)                                                                                     \

@@ -17,5 +17,14 @@
 #define LAD_ACCUMULATE_(text, win, in, rank, at, ...)                                             \
     (lad_accumulate)(win, LAD_IN_(in), rank, LAD_PLACE_(at), LAD_OP_ARG_(LAD_LAST_(__VA_ARGS__)), \
                      LAD_OPTIONS_(lad_win_opts, text, __VA_ARGS__))
+#define LAD_FETCH_(f, text, win, in, out, rank, at, ...)                                            \
+    (f)(win, LAD_IN_(in), LAD_OUT_(out), rank, LAD_PLACE_(at), LAD_OP_ARG_(LAD_LAST_(__VA_ARGS__)), \
+        LAD_OPTIONS_(lad_win_opts, text, __VA_ARGS__))
+#define LAD_COMPARE_SWAP_(text, win, in, expected, out, rank, ...)                                                   \
+    (lad_compare_swap)(win, LAD_IN_(in), LAD_IN_(expected), LAD_OUT_(out), rank, LAD_PLACE_(LAD_LAST_(__VA_ARGS__)), \
+                       LAD_OPTIONS_(lad_win_opts, text, __VA_ARGS__))
+#define LAD_WIN_ALLOCATE_(text, comm, n, p, ...)                                                       \
+    (lad_win_allocate)(comm, LAD_INT_(n), sizeof **(p), lad_type_of(**(p)), p, LAD_LAST_(__VA_ARGS__), \
+                       LAD_OPTIONS_(lad_win_opts, text, __VA_ARGS__))
 
 #endif

@@ -10,9 +10,6 @@
 /// *tree is NULL for `null`.
 lad_err lad_json_parse(const char *text, size_t size, json_object **tree);
 
-/// The length of the longest start of the text that is UTF-8 without a NUL.
-size_t lad_utf8_prefix(const char *text, size_t size);
-
 /// Runs `work` with the C locale's numbers, in this thread only.
 lad_err lad_in_c_locale(lad_err (*work)(void *context), void *context);
 

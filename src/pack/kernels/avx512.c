@@ -7,6 +7,9 @@
 #define FOR_CPUS_WITH(features) __attribute__((target(features)))
 #endif
 
+/// Out of the cache, masked loads and stores run at half speed on Zen 5 unless their lines are fetched first.
+enum { AHEAD = 32 };
+
 #define PERMUTE_STEPS(name, features, permutation)                                                           \
     FOR_CPUS_WITH(features)                                                                                  \
     static void name(const lad_permute_plan *plan, const lad_permute_side *to, const lad_permute_side *from, \
@@ -15,6 +18,8 @@
         const lad_permute_side out = *to, in = *from;                                                        \
         char *writing = out.at, *reading = in.at;                                                            \
         _Pragma("GCC unroll 4") for (; steps; steps--) {                                                     \
+            __builtin_prefetch(lad_address(reading, AHEAD *in.step));                                        \
+            __builtin_prefetch(lad_address(writing, AHEAD *out.step));                                       \
             _mm512_mask_storeu_epi8(writing, out.mask,                                                       \
                                     permutation(places, _mm512_maskz_loadu_epi8(in.mask, reading)));         \
             writing = lad_address(writing, out.step);                                                        \

@@ -45,8 +45,8 @@ static void part_by_part(const lad_tile *tile, size_t row) {
 /// it then reads within the span, and writes what that body will overwrite.
 static bool may_overshoot(const lad_tile *tile) {
     const size_t size = tile->unit;
-    return !tile->unpack && tile->nparts == 1 && !tile->index && !tile->parts->start && size < 32 &&
-           size & (size - 1) && tile->stride >= (ptrdiff_t)size && tile->cols > 16;
+    return !tile->unpack && tile->nparts == 1 && !tile->index && tile->parts->size == size && !tile->parts->start &&
+           size < 32 && size & (size - 1) && tile->stride >= (ptrdiff_t)size && tile->cols > 16;
 }
 
 static void pack_overshooting(const lad_tile *tile) {
@@ -109,7 +109,7 @@ static void fixed_kernel(const lad_tile *tile) {
 
 /* The same loops for a small tile, each as a function that needs no further choice. */
 
-ALWAYS_INLINE void small_strided(const lad_tile *t, method how, size_t word) {
+LAD_ALWAYS_INLINE void small_strided(const lad_tile *t, method how, size_t word) {
     const cursor user = {lad_address(t->user, t->parts->offset), t->stride, t->row_stride};
     const cursor packed = {t->packed, (ptrdiff_t)(how == ONE ? word : t->unit), (ptrdiff_t)t->row_size};
     if (t->unpack)
@@ -118,7 +118,7 @@ ALWAYS_INLINE void small_strided(const lad_tile *t, method how, size_t word) {
         strided_runs(packed, user, t->rows, (ptrdiff_t)t->cols, false, t->unit, how, word);
 }
 
-ALWAYS_INLINE void small_indexed(const lad_tile *tile, method how, size_t word) {
+LAD_ALWAYS_INLINE void small_indexed(const lad_tile *tile, method how, size_t word) {
     lad_tile t = *tile;
     t.user = lad_address(t.user, t.parts->offset);
     if (how == ONE && (word == 4 || word == 8) && t.stride == (ptrdiff_t)word)

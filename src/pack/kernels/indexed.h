@@ -4,7 +4,7 @@
 
 #include "pack/kernels/runs.h"
 
-ALWAYS_INLINE void indexed_runs(lad_tile t, size_t size, size_t index_size, bool unpack, method how, size_t word) {
+LAD_ALWAYS_INLINE void indexed_runs(lad_tile t, size_t size, size_t index_size, bool unpack, method how, size_t word) {
     t.index_size = index_size;
     if (!t.index) __builtin_unreachable();
 #pragma GCC unroll 4
@@ -15,7 +15,7 @@ ALWAYS_INLINE void indexed_runs(lad_tile t, size_t size, size_t index_size, bool
     }
 }
 
-ALWAYS_INLINE void indexed_either(const lad_tile *t, size_t size, method how, size_t word) {
+LAD_ALWAYS_INLINE void indexed_either(const lad_tile *t, size_t size, method how, size_t word) {
     if (t->index_size == 4 && t->unpack)
         indexed_runs(*t, size, 4, true, how, word);
     else if (t->index_size == 4)
@@ -28,7 +28,7 @@ ALWAYS_INLINE void indexed_either(const lad_tile *t, size_t size, method how, si
 
 /// Loads are the limit, so one brings two 32-bit indices, and another two packed numbers of that size.
 /// It leaves in the tile what remains.
-ALWAYS_INLINE void indexed_pairs(lad_tile *t, bool unpack, size_t word) {
+LAD_ALWAYS_INLINE void indexed_pairs(lad_tile *t, bool unpack, size_t word) {
     const size_t n = t->cols / 2 * 2;
     const char *index = t->index;
 #pragma GCC unroll 4
@@ -52,7 +52,7 @@ ALWAYS_INLINE void indexed_pairs(lad_tile *t, bool unpack, size_t word) {
 }
 
 /// Single numbers out of an array of them: with constant strides, an index goes straight into the address.
-ALWAYS_INLINE void indexed_numbers(lad_tile t, size_t word) {
+LAD_ALWAYS_INLINE void indexed_numbers(lad_tile t, size_t word) {
     t.stride = (ptrdiff_t)word;
     t.unit = word;
     if (t.index_size == 4 && t.unpack) indexed_pairs(&t, true, word);

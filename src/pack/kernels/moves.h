@@ -13,7 +13,7 @@ typedef struct {
 } move_job;
 
 /// Bodies are addressed from their first move, which leaves a register for each of the others.
-ALWAYS_INLINE void run_moves(const move_job *job, size_t n, size_t wide, size_t word) {
+LAD_ALWAYS_INLINE void run_moves(const move_job *job, size_t n, size_t wide, size_t word) {
     ptrdiff_t to_at[LAD_MOST_MOVES], from_at[LAD_MOST_MOVES];
 #pragma GCC unroll 8
     for (size_t k = 0; k < n; k++)
@@ -38,7 +38,7 @@ ALWAYS_INLINE void run_moves(const move_job *job, size_t n, size_t wide, size_t 
         MOVE_BODY(to.at, from.at);
 }
 
-ALWAYS_INLINE void run_moves_with(const move_job *job, size_t n, size_t wide, size_t word) {
+LAD_ALWAYS_INLINE void run_moves_with(const move_job *job, size_t n, size_t wide, size_t word) {
     if (word == 8 || wide == n)
         run_moves(job, n, wide, 8);
     else if (word == 4 || wide)
@@ -49,7 +49,7 @@ ALWAYS_INLINE void run_moves_with(const move_job *job, size_t n, size_t wide, si
         run_moves(job, n, 0, 1);
 }
 
-ALWAYS_INLINE void run_moves_of(const move_job *job, size_t n, size_t wide, size_t word) {
+LAD_ALWAYS_INLINE void run_moves_of(const move_job *job, size_t n, size_t wide, size_t word) {
 #pragma GCC unroll 8
     for (size_t constant = 0; constant <= n; constant++)
         if (wide == constant) run_moves_with(job, n, constant, word);

@@ -6,23 +6,23 @@
 typedef uint8x16_t vec;
 enum { LANES = 1 };
 
-ALWAYS_INLINE vec load_lanes(const char *p, ptrdiff_t step) {
+LAD_ALWAYS_INLINE vec load_lanes(const char *p, ptrdiff_t step) {
     (void)step;
     return vld1q_u8((const uint8_t *)p);
 }
 
-ALWAYS_INLINE void store(char *p, vec v) { vst1q_u8((uint8_t *)p, v); }
+LAD_ALWAYS_INLINE void store(char *p, vec v) { vst1q_u8((uint8_t *)p, v); }
 
-ALWAYS_INLINE void store_lanes(char *p, ptrdiff_t step, vec v) {
+LAD_ALWAYS_INLINE void store_lanes(char *p, ptrdiff_t step, vec v) {
     (void)step;
     store(p, v);
 }
 
-ALWAYS_INLINE vec lookup(vec v, vec mask) { return vqtbl1q_u8(v, mask); }
+LAD_ALWAYS_INLINE vec lookup(vec v, vec mask) { return vqtbl1q_u8(v, mask); }
 
 #define ZIP(bits, T) (vec)(high ? vzip2q_u##bits((T)a, (T)b) : vzip1q_u##bits((T)a, (T)b))
 
-ALWAYS_INLINE vec zip(vec a, vec b, size_t width, bool high) {
+LAD_ALWAYS_INLINE vec zip(vec a, vec b, size_t width, bool high) {
     switch (width) {
     case 1: return ZIP(8, uint8x16_t);
     case 2: return ZIP(16, uint16x8_t);

@@ -6,11 +6,9 @@
 
 #include <string.h>
 
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
-
 typedef char wide_move __attribute__((vector_size(32), aligned(1), may_alias));
 
-ALWAYS_INLINE void move_exactly(char *to, const char *from, size_t constant) {
+LAD_ALWAYS_INLINE void move_exactly(char *to, const char *from, size_t constant) {
     if (constant == sizeof(wide_move))
         *(wide_move *)to = *(const wide_move *)from;
     else
@@ -21,7 +19,7 @@ ALWAYS_INLINE void move_exactly(char *to, const char *from, size_t constant) {
 /// may overlap it; by a loop of moves; or by memcpy.
 typedef enum { ONE, QUARTER, HALF, TWO, LOOP, CALL } method;
 
-ALWAYS_INLINE void copy_run(char *to, const char *from, size_t size, method how, size_t word) {
+LAD_ALWAYS_INLINE void copy_run(char *to, const char *from, size_t size, method how, size_t word) {
     if (how == CALL) {
         memcpy(to, from, size);
         return;
@@ -52,21 +50,23 @@ enum { LONG_RUN = 256 };
     do {                                                                                                       \
         if ((size) == 8) F(ONE, 8);                                                                            \
         else if ((size) == 4) F(ONE, 4);                                                                       \
-        else if ((size) > LONG_RUN) F(CALL, 0);                                                                \
-        else if ((size) > 64) F(LOOP, 32);                                                                     \
-        else if ((size) > 48) F(TWO, 32);                                                                      \
-        else if ((size) > 40) F(HALF, 32);                                                                     \
-        else if ((size) > 32) F(QUARTER, 32);                                                                  \
+        else if ((size) <= 16) {                                                                               \
+            if ((size) == 16) F(ONE, 16);                                                                      \
+            else if ((size) > 12) F(TWO, 8);                                                                   \
+            else if ((size) > 8) F(HALF, 8);                                                                   \
+            else if ((size) > 4) F(TWO, 4);                                                                    \
+            else if ((size) == 3) F(HALF, 2);                                                                  \
+            else if ((size) == 2) F(ONE, 2);                                                                   \
+            else F(ONE, 1);                                                                                    \
+        }                                                                                                      \
+        else if ((size) <= 24) F(HALF, 16);                                                                    \
+        else if ((size) < 32) F(TWO, 16);                                                                      \
         else if ((size) == 32) F(ONE, 32);                                                                     \
-        else if ((size) > 24) F(TWO, 16);                                                                      \
-        else if ((size) > 16) F(HALF, 16);                                                                     \
-        else if ((size) == 16) F(ONE, 16);                                                                     \
-        else if ((size) > 12) F(TWO, 8);                                                                       \
-        else if ((size) > 8) F(HALF, 8);                                                                       \
-        else if ((size) > 4) F(TWO, 4);                                                                        \
-        else if ((size) == 3) F(HALF, 2);                                                                      \
-        else if ((size) == 2) F(ONE, 2);                                                                       \
-        else F(ONE, 1);                                                                                        \
+        else if ((size) <= 40) F(QUARTER, 32);                                                                 \
+        else if ((size) <= 48) F(HALF, 32);                                                                    \
+        else if ((size) <= 64) F(TWO, 32);                                                                     \
+        else if ((size) <= LONG_RUN) F(LOOP, 32);                                                              \
+        else F(CALL, 0);                                                                                       \
     } while (0)
 
 /// F(method, word) for all that BY_WIDTH can choose.
@@ -87,27 +87,27 @@ static inline bool goes_in_quarters(const lad_tile *tile, size_t n) {
     return step >= 16 && step < 128 && n * step >= 16 << 10 && tile->rows * n * step >= 1 << 20;
 }
 
-ALWAYS_INLINE cursor step_on(cursor c, ptrdiff_t n) {
+LAD_ALWAYS_INLINE cursor step_on(cursor c, ptrdiff_t n) {
     return (cursor){lad_address(c.at, n * c.step), c.step, c.row_step};
 }
-ALWAYS_INLINE cursor next_row(cursor c) { return (cursor){lad_address(c.at, c.row_step), c.step, c.row_step}; }
+LAD_ALWAYS_INLINE cursor next_row(cursor c) { return (cursor){lad_address(c.at, c.row_step), c.step, c.row_step}; }
 
 /// Hides how an address came about. Compilers would otherwise keep one for each move of an unrolled loop, and run out
 /// of registers.
-ALWAYS_INLINE cursor opaque(cursor c) {
+LAD_ALWAYS_INLINE cursor opaque(cursor c) {
     __asm__("" : "+r"(c.at));
     return c;
 }
 
 /// Stores `size` of a word's bytes, from the one that was loaded from byte `first` of memory.
-ALWAYS_INLINE void store_from_word(char *to, uint64_t word, size_t first, size_t size) {
+LAD_ALWAYS_INLINE void store_from_word(char *to, uint64_t word, size_t first, size_t size) {
     const uint64_t bits = word >> 8 * (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 8 - first - size : first);
     if (size == 1) *to = (char)bits;
     if (size == 2) memcpy(to, &(uint16_t){(uint16_t)bits}, 2);
     if (size == 4) memcpy(to, &(uint32_t){(uint32_t)bits}, 4);
 }
 
-ALWAYS_INLINE uint64_t load_word(const char *from) {
+LAD_ALWAYS_INLINE uint64_t load_word(const char *from) {
     uint64_t word;
     memcpy(&word, from, sizeof word);
     return word;

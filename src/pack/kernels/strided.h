@@ -5,7 +5,7 @@
 #include "pack/kernels/runs.h"
 
 /// Four runs, each `apart` steps after the last.
-ALWAYS_INLINE void four_runs(cursor to, cursor from, ptrdiff_t apart, size_t size, method how, size_t word) {
+LAD_ALWAYS_INLINE void four_runs(cursor to, cursor from, ptrdiff_t apart, size_t size, method how, size_t word) {
 #pragma GCC unroll 4
     for (ptrdiff_t k = 0; k < 4; k++) {
         copy_run(to.at, from.at, size, how, word);
@@ -18,8 +18,8 @@ ALWAYS_INLINE void four_runs(cursor to, cursor from, ptrdiff_t apart, size_t siz
 }
 
 /// The last four runs of a row are moved together, even if some have been already.
-ALWAYS_INLINE void rows_by_fours(cursor to, cursor from, size_t rows, ptrdiff_t n, bool quarters, size_t size,
-                                 method how, size_t word) {
+LAD_ALWAYS_INLINE void rows_by_fours(cursor to, cursor from, size_t rows, ptrdiff_t n, bool quarters, size_t size,
+                                     method how, size_t word) {
     const ptrdiff_t iterations = (n - 1) / 4, apart = quarters ? iterations : 1, on = quarters ? 1 : 4;
     for (; rows; rows--, to = opaque(next_row(to)), from = opaque(next_row(from))) {
         cursor out = to, in = from;
@@ -30,7 +30,7 @@ ALWAYS_INLINE void rows_by_fours(cursor to, cursor from, size_t rows, ptrdiff_t 
 }
 
 /// Collects 16 bytes of numbers in a register. Narrow stores would queue up while a cache line comes from another core.
-ALWAYS_INLINE void gather_lane(char *to, cursor from, size_t word) {
+LAD_ALWAYS_INLINE void gather_lane(char *to, cursor from, size_t word) {
 #define GATHER(number)                                                                    \
     do {                                                                                  \
         number __attribute__((vector_size(LAD_LANE))) lane = {0};                         \
@@ -45,10 +45,11 @@ ALWAYS_INLINE void gather_lane(char *to, cursor from, size_t word) {
     if (word == 1) GATHER(uint8_t);
     if (word == 2) GATHER(uint16_t);
     if (word == 4) GATHER(uint32_t);
+    if (word == 8) GATHER(uint64_t);
 }
 
 /// The last lane of a row may overlap the one before.
-ALWAYS_INLINE void gather_runs(cursor to, cursor from, size_t rows, ptrdiff_t n, size_t word) {
+LAD_ALWAYS_INLINE void gather_runs(cursor to, cursor from, size_t rows, ptrdiff_t n, size_t word) {
     const ptrdiff_t each = (ptrdiff_t)(LAD_LANE / word);
     for (; rows; rows--, to = next_row(to), from = next_row(from)) {
         char *const last = step_on(to, n - each).at;
@@ -58,8 +59,8 @@ ALWAYS_INLINE void gather_runs(cursor to, cursor from, size_t rows, ptrdiff_t n,
     }
 }
 
-ALWAYS_INLINE void strided_runs(cursor to, cursor from, size_t rows, ptrdiff_t n, bool quarters, size_t size,
-                                method how, size_t word) {
+LAD_ALWAYS_INLINE void strided_runs(cursor to, cursor from, size_t rows, ptrdiff_t n, bool quarters, size_t size,
+                                    method how, size_t word) {
     const ptrdiff_t next = (ptrdiff_t)word; // a constant step goes straight into the addresses
     const bool numbers = how == ONE && (word == 4 || word == 8) && !quarters;
     if (how >= LOOP || n < 4) {
@@ -68,10 +69,8 @@ ALWAYS_INLINE void strided_runs(cursor to, cursor from, size_t rows, ptrdiff_t n
             for (ptrdiff_t left = n; left; left--, out = opaque(step_on(out, 1)), in = opaque(step_on(in, 1)))
                 copy_run(out.at, in.at, size, how, word);
         }
-    } else if (how == ONE && word <= 4 && to.step == next && n * next >= LAD_LANE && !quarters) {
+    } else if (how == ONE && word <= 8 && to.step == next && n * next >= LAD_LANE && !quarters) {
         gather_runs(to, from, rows, n, word);
-    } else if (numbers && word == 8 && to.step == next) {
-        rows_by_fours((cursor){to.at, next, to.row_step}, from, rows, n, false, size, how, word);
     } else if (numbers && from.step == next) {
         rows_by_fours(to, (cursor){from.at, next, from.row_step}, rows, n, false, size, how, word);
     } else {
@@ -80,7 +79,7 @@ ALWAYS_INLINE void strided_runs(cursor to, cursor from, size_t rows, ptrdiff_t n
 }
 
 /// Unpacks runs of up to 4 bytes, eight at a time. One load serves several, which leaves the CPU free to store.
-ALWAYS_INLINE void spread_runs(cursor to, cursor from, size_t rows, size_t eights, size_t size) {
+LAD_ALWAYS_INLINE void spread_runs(cursor to, cursor from, size_t rows, size_t eights, size_t size) {
     const size_t each = 8 / size, low = size == 3 ? 2 : size;
     for (; rows; rows--, to = next_row(to), from = next_row(from)) {
         char *out = to.at;
@@ -100,7 +99,7 @@ ALWAYS_INLINE void spread_runs(cursor to, cursor from, size_t rows, size_t eight
 }
 
 /// The steps between the pixels of an image are made constants, which go straight into the addresses.
-ALWAYS_INLINE void spread_channels(cursor to, cursor from, size_t rows, size_t eights, size_t size) {
+LAD_ALWAYS_INLINE void spread_channels(cursor to, cursor from, size_t rows, size_t eights, size_t size) {
     if (size == 1 && to.step == 2)
         spread_runs((cursor){to.at, 2, to.row_step}, from, rows, eights, size);
     else if (size == 1 && to.step == 3)
@@ -127,8 +126,9 @@ static size_t spread(cursor to, cursor from, size_t rows, size_t n, size_t size)
 static void strided_part(const lad_tile *tile, const lad_part *part, size_t row, size_t rows, size_t first, size_t n) {
     const ptrdiff_t offset = (ptrdiff_t)row * tile->row_stride + (ptrdiff_t)first * tile->stride + part->offset;
     const cursor user = {lad_address(tile->user, offset), tile->stride, tile->row_stride};
-    const cursor packed = {tile->packed + row * tile->row_size + first * tile->unit + part->start,
-                           (ptrdiff_t)tile->unit, (ptrdiff_t)tile->row_size};
+    const cursor packed = {
+        lad_address(tile->packed, (ptrdiff_t)(row * tile->row_size + first * tile->unit + part->start)),
+        (ptrdiff_t)tile->unit, (ptrdiff_t)tile->row_size};
     cursor to = tile->unpack ? user : packed, from = tile->unpack ? packed : user;
     const size_t size = part->size;
     const bool quarters = size <= tile->unit && goes_in_quarters(tile, n); // overshooting needs the order

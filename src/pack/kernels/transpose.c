@@ -3,7 +3,7 @@
 
 static bool has_vector_code(const lad_isa *isa, const lad_tile *tile) {
     const size_t width = tile->unit;
-    return isa->transpose && tile->nparts == 1 && tile->row_stride == (ptrdiff_t)width && width <= 16 &&
+    return isa->transpose && tile->parts->size == width && tile->row_stride == (ptrdiff_t)width && width <= 16 &&
            !(width & (width - 1));
 }
 

@@ -12,8 +12,8 @@
 
 #include "pack/kernels/runs.h"
 
-ALWAYS_INLINE void shuffle_steps(const lad_shuffle_plan *plan, char *to, const char *from, size_t steps, size_t loads,
-                                 bool full) {
+LAD_ALWAYS_INLINE void shuffle_steps(const lad_shuffle_plan *plan, char *to, const char *from, size_t steps,
+                                     size_t loads, bool full) {
     const ptrdiff_t from_step = plan->from_step, to_step = plan->to_step;
     vec mask[LAD_MOST_LOADS];
     for (size_t k = 0; k < loads; k++) mask[k] = load_lanes((const char *)plan->mask[k], 0);
@@ -31,7 +31,8 @@ ALWAYS_INLINE void shuffle_steps(const lad_shuffle_plan *plan, char *to, const c
     }
 }
 
-ALWAYS_INLINE void shuffle_with(const lad_shuffle_plan *plan, char *to, const char *from, size_t steps, size_t loads) {
+LAD_ALWAYS_INLINE void shuffle_with(const lad_shuffle_plan *plan, char *to, const char *from, size_t steps,
+                                    size_t loads) {
     if (plan->to_step == LAD_LANE)
         shuffle_steps(plan, to, from, steps, loads, true);
     else
@@ -51,8 +52,8 @@ static void vector_shuffle(const lad_shuffle_plan *plan, char *to, const char *f
 
 /// Transposes 16 bytes of each of LANES * n rows, where n items fill a lane. Zipping the first half of the
 /// registers with the second, log2(n) times over, transposes each lane.
-ALWAYS_INLINE void transpose_block(char *to, ptrdiff_t to_stride, const char *from, ptrdiff_t from_stride,
-                                   size_t width) {
+LAD_ALWAYS_INLINE void transpose_block(char *to, ptrdiff_t to_stride, const char *from, ptrdiff_t from_stride,
+                                       size_t width) {
     const ptrdiff_t n = (ptrdiff_t)(LAD_LANE / width);
     vec v[LAD_LANE], zipped[LAD_LANE];
 #pragma GCC unroll 16
@@ -68,8 +69,8 @@ ALWAYS_INLINE void transpose_block(char *to, ptrdiff_t to_stride, const char *fr
     for (ptrdiff_t i = 0; i < n; i++) store(to + i * to_stride, v[i]);
 }
 
-ALWAYS_INLINE void transpose_items(char *to, ptrdiff_t to_stride, const char *from, ptrdiff_t from_stride,
-                                   ptrdiff_t rows, ptrdiff_t cols, ptrdiff_t width) {
+LAD_ALWAYS_INLINE void transpose_items(char *to, ptrdiff_t to_stride, const char *from, ptrdiff_t from_stride,
+                                       ptrdiff_t rows, ptrdiff_t cols, ptrdiff_t width) {
     const ptrdiff_t n = LAD_LANE / width, line = 64 / width;
     // Both sides go through a tile several cache lines at a time, which lets the CPU fetch ahead.
     const ptrdiff_t band = 4 * line > 64 ? 4 * line : 64, height = line > 16 ? line : 16;

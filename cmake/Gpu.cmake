@@ -1,0 +1,25 @@
+# The compilers and runtimes of lading::cuda and lading::hip.
+if(LADING_CUDA)
+  if(CMAKE_VERSION VERSION_LESS 3.23)
+    message(FATAL_ERROR "LADING_CUDA needs CMake 3.23 or later")
+  endif()
+  # PTX alone would not do: a driver that is older than the toolkit cannot compile it.
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES all-major CACHE STRING "The NVIDIA GPUs to compile for")
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit 11.7 REQUIRED)
+endif()
+
+# hipcc is called directly, since CMake's HIP language does not work with Debian's packages.
+if(LADING_HIP)
+  set(CMAKE_HIP_ARCHITECTURES gfx90a CACHE STRING "The AMD GPUs to compile for")
+  set(rocm HINTS ENV ROCM_PATH PATHS /opt/rocm)
+  find_program(LADING_HIPCC hipcc ${rocm} PATH_SUFFIXES bin)
+  find_library(LADING_HIP_LIBRARY amdhip64 ${rocm} PATH_SUFFIXES lib)
+  find_path(LADING_HIP_INCLUDE_DIR hip/hip_runtime_api.h ${rocm} PATH_SUFFIXES include)
+  if(NOT LADING_HIPCC OR NOT LADING_HIP_LIBRARY OR NOT LADING_HIP_INCLUDE_DIR)
+    message(FATAL_ERROR "LADING_HIP needs hipcc and libamdhip64: set ROCM_PATH, or on Debian install hipcc and libamdhip64-dev.")
+  endif()
+  set(LADING_HIP_DEFINITIONS LAD_FOR_HIP __HIP_PLATFORM_AMD__)
+endif()

@@ -1,0 +1,34 @@
+/* Moving contiguous pieces between a file and the packed form, with their conversion. */
+#ifndef LAD_IO_PIECES_H
+#define LAD_IO_PIECES_H
+
+#include "io/conversion.h"
+#include "io/placement.h"
+
+/// Bytes in a piece: enough for a parallel file system, and few enough for the cache.
+enum { LAD_PIECE_SIZE = 4 << 20 };
+
+/// One array on its way to or from a file.
+typedef struct {
+    lad_operation *op;
+    const lad_data *data;
+    const lad_placement *placement;
+    struct lad_stored *stored;
+    bool writes, may_round;
+    lad_conversion conversion;
+    size_t item; ///< packed bytes of an element
+
+    size_t most;        ///< elements in a piece
+    char *packed, *raw; ///< room for a piece; and for it as the file has it, if that differs
+} lad_passage;
+
+/// Takes room for pieces of at most so many elements.
+lad_err lad_prepare_pieces(lad_passage *p, size_t most);
+
+/// Writes or reads n elements from a position on.
+lad_err lad_move_piece(const lad_passage *p, size_t position, size_t n, char *packed);
+
+/// Packs or unpacks n of the rank's own elements, from number `first` on.
+lad_err lad_move_own(const lad_passage *p, size_t first, size_t n, char *packed);
+
+#endif

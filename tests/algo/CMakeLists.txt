@@ -1,0 +1,25 @@
+lading_test_program(test-algo lading sorts.c sums.c usage.c ../support/handles.c)
+lading_mpi_test(algo test-algo RANKS 1 2)
+if(LADING_ON_OPEN_MPI)
+  lading_mpi_test(algo test-algo RANKS 3)
+  lading_mpi_test(algo.random test-algo RANKS 5 8 ARGS sorts cases=40)
+  lading_mpi_test(algo.many-runs test-algo RANKS 10 ARGS sorts cases=6)
+  set(crowded 3 7)
+else()
+  lading_mpi_test(algo test-algo RANKS 3 ARGS cases=5)
+endif()
+lading_mpi_test(algo.count-limit test-algo RANKS 2 ARGS sorts usage cases=30 ENV LADING_COUNT_LIMIT=16)
+if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize") # their own memory would count
+  lading_mpi_test(algo.memory test-algo RANKS 2 ARGS a_sort_needs_twice_the_rows)
+endif()
+
+if(EXISTS /usr/bin/python3)
+  add_test(NAME algo.fractions.write COMMAND sh -c
+    "[ sums.bin -nt \"$0\" ] || { /usr/bin/python3 \"$0\" sums.new && mv sums.new sums.bin; }"
+    ${CMAKE_CURRENT_SOURCE_DIR}/true_sums.py)
+  set_tests_properties(algo.fractions.write PROPERTIES FIXTURES_SETUP true-sums)
+  foreach(ranks 1 2 ${crowded})
+    lading_mpi_test(algo.fractions test-algo RANKS ${ranks} ARGS sums_are_those_of_python file=sums.bin)
+    set_tests_properties(algo.fractions.${ranks} PROPERTIES FIXTURES_REQUIRED true-sums)
+  endforeach()
+endif()

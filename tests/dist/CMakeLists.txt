@@ -1,0 +1,23 @@
+lading_test_program(test-dist lading arrays.c grids.c large.c map_usage.c maps.c usage.c zips.c)
+lading_mpi_test(dist test-dist RANKS 1 2 3)
+lading_mpi_test(dist.random test-dist RANKS 4 ARGS grids maps)
+if(LADING_ON_OPEN_MPI)
+  lading_mpi_test(dist.random test-dist RANKS 5 6 7 8 ARGS grids maps)
+endif()
+lading_mpi_test(dist.unshared test-dist RANKS 2 ENV LADING_SHARED_RANKS=0 LADING_COUNT_LIMIT=16)
+# The limit has room for one area of a channel, but not for two.
+lading_mpi_test(dist.limit test-dist RANKS 2 ARGS a_large_send_does_not_wait_for_its_receiver ENV LADING_SHARED_LIMIT=1400000)
+if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize") # their own memory would count
+  set(measured a_transpose_needs_one_more_block measure=1 length=3000)
+  lading_mpi_test(dist.memory test-dist RANKS 4 ARGS ${measured})
+  lading_mpi_test(dist.memory.unshared test-dist RANKS 4 ARGS ${measured} ends=1 ENV LADING_SHARED_RANKS=0)
+endif()
+
+add_executable(test-boxes simulated.c)
+lading_compile_as_user(test-boxes)
+target_include_directories(test-boxes PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(test-boxes PRIVATE LAD_NO_MACROS)
+target_link_libraries(test-boxes PRIVATE test-support lading::lading_static)
+target_link_options(test-boxes PRIVATE LINKER:--wrap=realloc)
+add_test(NAME dist.simulated COMMAND test-boxes)
+lading_mpi_test(dist.datatype test-dist RANKS 2 ARGS zips ENV LADING_TRANSFER=datatype)

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.16)
+project(consumer C)
+find_package(lading REQUIRED COMPONENTS core ${VENDOR})
+
+# Many distributions link so, and it drops a shared library that nothing names.
+add_link_options(LINKER:--as-needed)
+foreach(kind static shared)
+  foreach(header WITH_HEADER WITHOUT_HEADER)
+    if(TARGET lading::${VENDOR}_${kind})
+      add_executable(no_gpu_${kind}_${header} no_gpu.c)
+      target_compile_definitions(no_gpu_${kind}_${header} PRIVATE ${header}=<lading/${VENDOR}.h>)
+      target_link_libraries(no_gpu_${kind}_${header} PRIVATE lading::${VENDOR}_${kind})
+    endif()
+  endforeach()
+endforeach()
