@@ -12,10 +12,10 @@
  */
 #include "transport/channel.h"
 
-#include "base/pool.h"
 #include "context/private.h"
+#include "transport/polling.h"
+#include "transport/ring.h"
 
-#include <sched.h>
 #include <string.h>
 
 /// The two areas follow it.
@@ -40,35 +40,17 @@ bool lad_suits_channel(const lad_transfer *send) {
 }
 
 void lad_channel_offer(const lad_transfer *send, lad_shared_block *block, lad_shared_address *address) {
-    if (lad_suits_channel(send) &&
-        lad_shared_offer(sizeof(channel) + 2 * area_size(send), send->flags & LAD_FRUGAL ? area_size(send) : 0,
-                         send->context->machine.population, block, address))
-        memset(block->memory, 0, sizeof(channel));
+    if (!lad_suits_channel(send)) return;
+    const size_t ring = lad_ring_size(send), size = ring ? ring : sizeof(channel) + 2 * area_size(send),
+                 deferred = !ring && send->flags & LAD_FRUGAL ? area_size(send) : 0;
+    if (lad_shared_offer(size, deferred, send->context->machine.population, block, address))
+        memset(block->memory, 0, ring ? ring : sizeof(channel));
 }
 
 void lad_channel_use(lad_transfer *t, bool receive, const lad_shared_block *block) {
-    t->steps = receive ? &lad_channel_transport.receive : &lad_channel_transport.send;
-    t->channel = (lad_channel_end){(channel *)(void *)block->memory, .partial = t->flags & LAD_FRUGAL ? block : NULL};
-}
-
-/// Spins for about a microsecond if it may, and returns the counter as soon as it has reached `goal`.
-static uint64_t read_counter(const _Atomic uint64_t *counter, uint64_t goal, bool may_block) {
-    for (int spins = may_block ? 2000 : 0;; spins--) {
-        const uint64_t value = atomic_load_explicit(counter, memory_order_acquire);
-        if (value >= goal || !spins) return value;
-    }
-}
-
-/// The peer may be waiting for other messages of ours, or for this core.
-static lad_err give_way(lad_transfer *t) {
-    // A yield can cost a whole time slice if another program takes the core, so a rank with its own polls first.
-    enum { POLLS_BEFORE_YIELD = 1000 };
-    // A probe that finds a message returns at once. Only one that does not makes MPI work on its other requests.
-    // Under ULFM it also fails if the peer has.
-    lad_envelope none;
-    LAD_TRY(lad_probe_message(t->posts->comm, t->peer, LAD_UNUSED_TAG, false, &none));
-    if (t->context->machine.crowded || ++t->channel.idle >= POLLS_BEFORE_YIELD) sched_yield();
-    return LAD_OK;
+    const lad_transport *transport = lad_ring_size(t) ? &lad_ring_transport : &lad_channel_transport;
+    t->steps = receive ? &transport->receive : &transport->send;
+    t->channel = (lad_channel_end){{(channel *)(void *)block->memory}, .partial = t->flags & LAD_FRUGAL ? block : NULL};
 }
 
 static lad_err prepare_send(lad_transfer *t) {
@@ -79,16 +61,10 @@ static lad_err prepare_send(lad_transfer *t) {
     return LAD_OK;
 }
 
-static lad_err begin_round(lad_transfer *t) {
-    t->channel.round++;
-    t->channel.idle = 0;
-    return LAD_OK;
-}
-
 static lad_err progress_send(lad_transfer *t, bool may_block) {
     const uint64_t previous = t->channel.round - 1;
-    t->done = read_counter(&t->channel.shared->consumed, previous, may_block) >= previous;
-    return t->done ? LAD_OK : give_way(t);
+    t->done = lad_read_counter(&t->channel.shared->consumed, previous, may_block) >= previous;
+    return t->done ? LAD_OK : lad_give_way(t);
 }
 
 static lad_err await_an_area(lad_transfer *t) {
@@ -105,7 +81,7 @@ static lad_err await_an_area(lad_transfer *t) {
 }
 
 static lad_err start_send(lad_transfer *t) {
-    begin_round(t);
+    lad_begin_round(t);
     if (t->channel.partial) LAD_TRY(await_an_area(t));
     channel *shared = t->channel.shared;
     const uint64_t round = t->channel.round;
@@ -131,26 +107,18 @@ static lad_err start_send(lad_transfer *t) {
     return LAD_OK;
 }
 
-static lad_err prepare_receive(lad_transfer *t) {
-    t->payload->staged = true;
-    t->payload->on_device = false;
-    return LAD_OK;
-}
-
 static lad_err progress_receive(lad_transfer *t, bool may_block) {
     const channel *shared = t->channel.shared;
     const size_t size = t->payload->size, before = t->arrival.size;
     const uint64_t round = t->channel.round, earlier = (round - 1) * size;
-    const uint64_t produced = read_counter(&shared->produced, earlier + before + 1, may_block) - earlier;
-    if (produced == before) return give_way(t);
+    const uint64_t produced = lad_read_counter(&shared->produced, earlier + before + 1, may_block) - earlier;
+    if (produced == before) return lad_give_way(t);
 
     t->arrival.size = produced < size ? (size_t)produced : size; // the sender may be a round ahead
     t->done = t->arrival.size == size;
     t->channel.idle = 0;
     t->payload->bytes = area_of(t, atomic_load_explicit(&shared->area[round % 2], memory_order_relaxed));
-    // A short message is on its way while the engine gets ready.
-    for (size_t at = before; at < lad_min_size(t->arrival.size, before + 2048); at += LAD_CACHE_LINE)
-        __builtin_prefetch(t->payload->bytes + at);
+    lad_fetch_early(t->payload->bytes + before, t->arrival.size - before);
     return LAD_OK;
 }
 
@@ -162,5 +130,5 @@ static lad_err finish_receive(lad_transfer *t) {
 
 const lad_transport lad_channel_transport = {
     .send = {prepare_send, start_send, .progress = progress_send},
-    .receive = {prepare_receive, begin_round, progress_receive, finish_receive},
+    .receive = {lad_receive_in_place, lad_begin_round, progress_receive, finish_receive},
 };

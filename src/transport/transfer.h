@@ -35,13 +35,17 @@ typedef struct {
     lad_transfer_steps send, receive, probe;
 } lad_transport;
 
-/// MPI as it is; MPI with a check record in every message; and a channel in shared memory, for plans.
-extern const lad_transport lad_mpi_transport, lad_checked_transport, lad_channel_transport;
+/// MPI as it is; MPI with a check record in every message; and for plans, shared memory as a channel or as a ring.
+extern const lad_transport lad_mpi_transport, lad_checked_transport, lad_channel_transport, lad_ring_transport;
 
 typedef struct {
-    struct lad_channel *shared;
+    union {
+        struct lad_channel *shared;
+        struct lad_ring *ring;
+    };
     const struct lad_shared_block *partial; ///< its block, while the second area may have no pages yet
     uint64_t round;                         ///< the present one, from 1
+    uint64_t consumed;                      ///< a ring's rounds, as far as this end knows
     size_t *pieces;                         ///< for each portion that is sent, the bytes to pack at a time
     unsigned idle;                          ///< polls since anything came
 } lad_channel_end;

@@ -64,6 +64,26 @@ TEST(completes_where_isend_would) {
     CHECK_OK(lad_plan_free(&plan));
 }
 
+/// The lengths lie around those at which a short stream's slots grow, and at which it is no longer short.
+TEST(a_sender_never_laps_a_late_receiver) {
+    const int lengths[] = {1, 120, 121, 128, 2047, 2048, 2049};
+    for (size_t k = 0; k < sizeof lengths / sizeof *lengths && size > 1; k++) {
+        char bytes[2049], expected[2049];
+        lad_plan plan = {0};
+        if (rank == 0) CHECK_OK(lad_send(comm, lad_span(bytes, lengths[k]), 1, .plan = &plan));
+        if (rank == 1) CHECK_OK(lad_recv(comm, lad_span(bytes, lengths[k]), 0, .plan = &plan));
+        CHECK_OK(lad_commit(comm, &plan));
+        for (int round = 0; round < 40; round++) {
+            memset(rank ? expected : bytes, 100 - round, sizeof bytes);
+            if (rank == 1 && round % 19 == 0) nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+            CHECK_OK(lad_start(&plan));
+            CHECK_OK(lad_wait(&plan));
+            if (rank == 1) CHECK(memcmp(bytes, expected, (size_t)lengths[k]) == 0);
+        }
+        CHECK_OK(lad_plan_free(&plan));
+    }
+}
+
 /// Rank 1 cannot start the plan before rank 0's MPI has taken a long message. Rank 2 is a round ahead meanwhile, so a
 /// probe for the plan's messages would find one, and would drive nothing.
 TEST(a_waiting_rank_drives_mpi) {
