@@ -1,5 +1,6 @@
 /* Most blocks of numbers lie within a few dozen powers of two. Such a block is split, without error, into two integers
- * a number, and those are summed in vectors. The numbers of any other block go to bins, one for each sign and exponent.
+ * a number, and those are summed in vectors. The numbers of any other block go to bins, one for each sign and exponent,
+ * or in a short sum straight to the total's digits.
  * This file must be compiled with IEEE arithmetic, and without contraction. */
 #include "algo/accumulate.h"
 
@@ -12,6 +13,7 @@ enum {
     WORTH_BINS = 2048, ///< fewer numbers would not repay clearing the bins and emptying them
     WIDE_RUN = 15,     ///< blocks after a wide one that are taken to be wide too
     CARRY_RUN = 1024,  ///< blocks between carries, which is far within a total's room
+    PLACES = 64,       ///< digits at which a double can begin
 };
 
 #define LEADING_ONE (UINT64_C(1) << LAD_FRACTION_BITS)
@@ -21,27 +23,40 @@ typedef struct {
     const double *ahead[2]; ///< where the next block may be, which is fetched while the bins are filled
     unsigned wide_blocks_left;
     bool may_use_bins, uses_bins, must_carry;
-    uint64_t bins[LAD_HEADS];
+    uint64_t bins[LAD_HEADS + 1]; ///< the last stays empty, and completes the last digit's
 } accumulator;
 
 LAD_ALWAYS_INLINE uint64_t fraction_of(uint64_t bits) { return bits & (LEADING_ONE - 1); }
 
-/// It adds up to 2^52 to a digit, so its block must be followed by a carry.
-LAD_ALWAYS_INLINE void add_one(accumulator *a, double x) {
-    lad_total *total = a->total;
-    a->must_carry = true;
-    const uint64_t bits = lad_bits_of(x);
-    const unsigned exponent = bits >> LAD_FRACTION_BITS & LAD_TOP_EXPONENT;
-    if (exponent != LAD_TOP_EXPONENT) {
-        const unsigned place = exponent - (exponent != 0), shift = place % LAD_DIGIT_BITS;
-        const int64_t sign = (int64_t)bits >> 63,
-                      units = ((int64_t)(fraction_of(bits) | (exponent ? LEADING_ONE : 0)) ^ sign) - sign;
-        total->digit[place / LAD_DIGIT_BITS] += (uint32_t)((uint64_t)units << shift);
-        total->digit[place / LAD_DIGIT_BITS + 1] += units >> (LAD_DIGIT_BITS - shift);
-        return;
+/// Each number adds to two neighbouring digits. Returns false if one is not finite, and the digits then mean nothing.
+LAD_WIDEST static bool add_to_digits(int64_t *restrict digit, const double *restrict x, size_t n) {
+    typedef uint64_t pair __attribute__((vector_size(16), may_alias));
+    _Alignas(64) uint64_t addends[2 * BLOCK], sums[2 * PLACES], at[BLOCK];
+    uint64_t beyond = 0;
+    for (size_t i = 0; i < 2 * PLACES; i++) sums[i] = 0;
+    for (size_t i = 0; i < n; i++) {
+        const uint64_t bits = lad_bits_of(x[i]), exponent = bits >> LAD_FRACTION_BITS & LAD_TOP_EXPONENT,
+                       place = exponent - (exponent != 0), shift = place % LAD_DIGIT_BITS,
+                       units = (bits & INT64_MAX) - (place << LAD_FRACTION_BITS), sign = 0 - (bits >> 63);
+        at[i] = 2 * (place / LAD_DIGIT_BITS);
+        addends[2 * i] = ((units << shift & UINT32_MAX) ^ sign) - sign;
+        addends[2 * i + 1] = (units >> (LAD_DIGIT_BITS - shift) ^ sign) - sign;
+        beyond |= (bits & INT64_MAX) + LEADING_ONE;
     }
-    total->infinities[bits >> 63] = 1;
-    if (fraction_of(bits)) total->infinities[!(bits >> 63)] = 1;
+    for (size_t i = 0; i < n; i++) *(pair *)&sums[at[i]] += *(pair *)&addends[2 * i];
+    for (size_t i = 0; i < PLACES; i++) digit[i] += (int64_t)sums[2 * i];
+    for (size_t i = 0; i < PLACES; i++) digit[i + 1] += (int64_t)sums[2 * i + 1];
+    return !(beyond >> 63);
+}
+
+/// For any numbers, up to a block. Each adds up to 2^52 to a digit, so a carry must follow.
+static void add_each(accumulator *a, const double *x, size_t n) {
+    a->must_carry = true;
+    if (add_to_digits(a->total->digit, x, n)) return;
+    for (size_t i = 0; i < n; i++) {
+        a->total->infinities[0] |= !(x[i] <= DBL_MAX);
+        a->total->infinities[1] |= !(x[i] >= -DBL_MAX);
+    }
 }
 
 LAD_WIDEST static unsigned greatest_exponent(const double *x, size_t n) {
@@ -90,19 +105,19 @@ static bool add_narrow(accumulator *a, const double *x, size_t n) {
     if (inexact > n / 16) return false;
     add_signed(a->total, units[0], upper);
     add_signed(a->total, units[1], lower);
-    for (const double *r = rest; inexact; r++, inexact--) {
-        while (*r == 0) r++;
-        add_one(a, *r);
-    }
+    for (size_t i = 0, kept = 0; kept < inexact; i++) kept += (rest[kept] = rest[i]) != 0;
+    if (inexact) add_each(a, rest, inexact);
     return true;
 }
 
+static __attribute__((cold, noinline)) void spill(accumulator *a, uint64_t *bin) {
+    lad_add_units(a->total, *bin, (unsigned)(bin - a->bins));
+    *bin = 0;
+}
+
 LAD_ALWAYS_INLINE void add_to_bin(accumulator *a, uint64_t bits) {
-    const uint64_t head = bits >> LAD_FRACTION_BITS;
-    a->bins[head] += fraction_of(bits) | LEADING_ONE;
-    if (__builtin_expect(a->bins[head] <= INT64_MAX, 1)) return;
-    lad_add_units(a->total, a->bins[head], (unsigned)head);
-    a->bins[head] = 0;
+    uint64_t *bin = a->bins + (bits >> LAD_FRACTION_BITS);
+    if ((*bin += fraction_of(bits) | LEADING_ONE) > INT64_MAX) spill(a, bin);
 }
 
 /// Numbers of the least and the greatest exponent have no leading one, so their bins only show that they were there.
@@ -110,13 +125,17 @@ static void redo_abnormal(accumulator *a, const double *x, size_t n) {
     uint64_t *bins = a->bins, *negative = bins + LAD_HEADS / 2;
     if (!(bins[0] | bins[LAD_TOP_EXPONENT] | negative[0] | negative[LAD_TOP_EXPONENT])) return;
     bins[0] = bins[LAD_TOP_EXPONENT] = negative[0] = negative[LAD_TOP_EXPONENT] = 0;
+    double abnormal[BLOCK];
+    size_t kept = 0;
     for (size_t i = 0; i < n; i++) {
         const uint64_t twice = lad_bits_of(x[i]) << 1;
-        if (twice - 1 < 2 * LEADING_ONE - 1 || twice >= 2 * LEADING_ONE * LAD_TOP_EXPONENT) add_one(a, x[i]);
+        if (twice - 1 < 2 * LEADING_ONE - 1 || twice >= 2 * LEADING_ONE * LAD_TOP_EXPONENT) abnormal[kept++] = x[i];
     }
+    if (kept) add_each(a, abnormal, kept);
 }
 
-static void add_to_bins(accumulator *a, const double *x, size_t n) {
+/// Kept out of line, where compilers address the bins in fewer instructions.
+static __attribute__((noinline)) void add_to_bins(accumulator *a, const double *x, size_t n) {
     enum { LINE = 8 };
     _Static_assert(BLOCK <= INT64_MAX / (2 * LEADING_ONE), "one block must not fill a bin");
     if (!a->uses_bins) memset(a->bins, 0, sizeof a->bins);
@@ -131,6 +150,20 @@ static void add_to_bins(accumulator *a, const double *x, size_t n) {
     redo_abnormal(a, x, n);
 }
 
+/// Adds the bins of one sign, those of a digit at a time. They start at the least normal exponent.
+LAD_WIDEST static void empty_bins(int64_t *restrict digit, const uint64_t *restrict bins, int64_t sign) {
+    for (size_t i = 0; i < LAD_HEADS / 2 / LAD_DIGIT_BITS; i++, bins += LAD_DIGIT_BITS) {
+        uint64_t parts[3] = {0};
+        for (uint64_t shift = 0; shift < LAD_DIGIT_BITS; shift++) {
+            const uint64_t upper = bins[shift] >> (LAD_DIGIT_BITS - shift);
+            parts[0] += bins[shift] << shift & UINT32_MAX;
+            parts[1] += upper & UINT32_MAX;
+            parts[2] += upper >> LAD_DIGIT_BITS;
+        }
+        for (size_t k = 0; k < 3; k++) digit[i + k] += sign * (int64_t)parts[k];
+    }
+}
+
 static void add_block(accumulator *a, const double *x, size_t n) {
     if (a->wide_blocks_left)
         a->wide_blocks_left--;
@@ -141,7 +174,7 @@ static void add_block(accumulator *a, const double *x, size_t n) {
     if (a->may_use_bins)
         add_to_bins(a, x, n);
     else
-        for (size_t i = 0; i < n; i++) add_one(a, x[i]);
+        add_each(a, x, n);
 }
 
 LAD_WIDEST static const double *multiply(const double *x, const double *y, size_t n, double *restrict products) {
@@ -166,8 +199,10 @@ lad_err lad_accumulate_exactly(lad_total *total, lad_reader *a, lad_reader *b) {
         add_block(&sum, b ? multiply(a->block, b->block, a->n, products) : a->block, a->n);
         if (sum.must_carry) lad_carry(total);
     }
-    for (unsigned head = 0; sum.uses_bins && head < LAD_HEADS; head++)
-        if (sum.bins[head]) lad_add_units(total, sum.bins[head], head);
+    if (sum.uses_bins) {
+        empty_bins(total->digit, sum.bins + 1, 1);
+        empty_bins(total->digit, sum.bins + LAD_HEADS / 2 + 1, -1);
+    }
     if (!sum.must_carry || sum.uses_bins) lad_carry(total);
     return LAD_OK;
 }
