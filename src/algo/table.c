@@ -119,9 +119,9 @@ lad_err lad_make_records(lad_table *t) {
     const size_t most = lad_max_size(t->rows.n, t->arriving);
     t->in_place = !t->keys && !data->is_zip &&
                   (data->vec ? data->element->dense && data->item == (size_t)lad_extent(data->element) : data->dense);
-    LAD_GOT(t->spare = lad_arena_alloc(&t->op->arena, most, t->record_size));
+    LAD_GOT(t->spare = lad_arena_alloc_once(&t->op->arena, most, t->record_size));
     if (!t->in_place) {
-        LAD_GOT(t->records = lad_arena_alloc(&t->op->arena, most, t->record_size));
+        LAD_GOT(t->records = lad_arena_alloc_once(&t->op->arena, most, t->record_size));
         LAD_TRY(pack_column(t, &t->rows, 0));
         if (t->keys) LAD_TRY(pack_column(t, t->keys, t->rows.row_size));
     }

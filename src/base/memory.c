@@ -3,6 +3,7 @@
 #include "base/arith.h"
 #include "base/pages.h"
 #include "base/pool.h"
+#include "base/settings.h"
 
 #include <stdlib.h>
 
@@ -22,10 +23,14 @@ static size_t total_size(size_t n, size_t size) {
     return 0;
 }
 
-static void *checked(void *memory, size_t bytes) {
+static void *reported(void *memory, size_t bytes) {
     if (!memory) lad_set_error(LAD_ERR_NO_MEMORY, "cannot allocate %zu bytes", bytes);
-    if (memory && bytes >= LAD_HUGE_BLOCK) lad_ask_for_huge_pages(memory, bytes);
     return memory;
+}
+
+static void *checked(void *memory, size_t bytes) {
+    if (memory && bytes >= LAD_HUGE_BLOCK) lad_ask_for_huge_pages(memory, bytes);
+    return reported(memory, bytes);
 }
 
 void *lad_reallocate(void *old, size_t n, size_t size) {
@@ -81,6 +86,13 @@ void *lad_arena_extend(lad_arena *arena, size_t n, size_t size) {
     if (!bytes) return NULL;
     void *local = take_local(arena, bytes);
     return local ? local : take_more(arena, bytes);
+}
+
+void *lad_arena_alloc_once(lad_arena *arena, size_t n, size_t size) {
+    const size_t bytes = total_size(n, size);
+    if (bytes <= lad_settings.staging_limit) return lad_arena_alloc(arena, n, size);
+    void *memory = reported(aligned_alloc(LAD_CACHE_LINE, lad_size_class(bytes)), bytes);
+    return memory && !lad_arena_defer(arena, free, memory) ? memory : NULL;
 }
 
 lad_err lad_arena_defer(lad_arena *arena, void (*release)(void *), void *object) {
