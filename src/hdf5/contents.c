@@ -129,13 +129,14 @@ static lad_err blame_dataset(lad_err err, const dataset_call *c) {
     return created || !lad_is_alias_path(path) ? lad_blame_path(err, created ? created->path : path) : err;
 }
 
-static lad_err write_dataset(lad_operation *op, const dataset_call *c, const lad_h5_created *created) {
-    lad_h5_dataset d = {.file = created ? &created->replacement.file : NULL};
+static lad_err write_dataset(lad_operation *op, const dataset_call *c, lad_h5_created *created) {
+    lad_h5_dataset d = {.stored.file = created ? &created->replacement.file : NULL};
     LAD_TRY(begin(op, c));
     LAD_TRY(lad_h5_check_ranks(op, c->where));
     const lad_err err = lad_is_object(c->buffer) ? write_object(op, c, &d) : write_array(op, c, &d);
     // That also gives back its room, without which HDF5 may be unable to close the file.
     if (err && d.id > 0) H5Ldelete(c->where, c->name, H5P_DEFAULT);
+    if (!err && created) lad_h5_settle(created, d.id);
     return blame_dataset(err, c);
 }
 

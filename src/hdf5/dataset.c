@@ -38,7 +38,7 @@ static lad_err move_elements(lad_stored *s, size_t first, size_t n, char *elemen
         some = next_box(&s->array, first + done, n - done, start, count);
         LAD_TRY(move_box(d, start, count, elements + done * s->array.size, write));
     }
-    if (d->file) lad_begin_write_back(d->file);
+    if (s->file) lad_begin_write_back(s->file);
     return LAD_OK;
 }
 

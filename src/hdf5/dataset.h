@@ -3,14 +3,12 @@
 #define LAD_HDF5_DATASET_H
 
 #include "hdf5/handles.h"
-#include "io/path.h"
 #include "io/stored.h"
 
 typedef struct {
     lad_stored stored;
     hid_t id, space;
-    hid_t type;                ///< of its elements in memory
-    const lad_open_file *file; ///< that it is being written to, or NULL
+    hid_t type; ///< of its elements in memory
 } lad_h5_dataset;
 
 /// Collective, and fails on all ranks or on none. `d` has its `stored.array` and `type`.

@@ -94,7 +94,16 @@ static lad_err open_with_hdf5(lad_operation *op, const lad_open_file *file, bool
 /// HDF5 can hang, or crash at exit, if it cannot write its own records. So their room is taken first.
 static lad_err reserve(const lad_operation *op, const lad_h5_created *c, size_t cached) {
     enum { SPARE = 16 << 10 };
-    return op->context->rank == 0 ? lad_reserve_room(&c->replacement.file, cached + SPARE) : LAD_OK;
+    if (op->context->rank) return LAD_OK;
+    const size_t end = lad_max_size((size_t)lseek(c->replacement.file.fd, 0, SEEK_END), c->settled);
+    return lad_reserve_room(&c->replacement.file, c->settled, end - c->settled + cached + SPARE);
+}
+
+void lad_h5_settle(lad_h5_created *file, hid_t dataset) {
+    const haddr_t start = file->leads ? H5Dget_offset(dataset) : HADDR_UNDEF;
+    if (start == HADDR_UNDEF || start < file->settled) return;
+    if (lad_reserve_room(&file->replacement.file, file->settled, (size_t)start - file->settled) == LAD_OK)
+        file->settled = (size_t)(start + H5Dget_storage_size(dataset));
 }
 
 static void remove_unclosed(void) {

@@ -10,7 +10,6 @@
 
 typedef struct {
     lad_stored stored;
-    const lad_open_file *file;
     MPI_File handle;
     size_t header_size;
 } npy_file;
@@ -21,8 +20,8 @@ static lad_err blame_mpi(lad_err err, const char *action) {
 
 static lad_err open_handle(npy_file *f, bool for_writing) {
     const int mode = for_writing ? MPI_MODE_WRONLY : MPI_MODE_RDONLY;
-    LAD_TRY(
-        blame_mpi(LAD_MPI(MPI_File_open(lad_library.self, f->file->name, mode, MPI_INFO_NULL, &f->handle)), "open"));
+    LAD_TRY(blame_mpi(LAD_MPI(MPI_File_open(lad_library.self, f->stored.file->name, mode, MPI_INFO_NULL, &f->handle)),
+                      "open"));
     return LAD_MPI(MPI_File_set_errhandler(f->handle, MPI_ERRORS_RETURN));
 }
 
@@ -45,7 +44,7 @@ static lad_err move_bytes(const npy_file *f, size_t offset, size_t size, char *b
     MPI_Get_count(&status, MPI_BYTE, &count);
     LAD_REQUIRE((size_t)count == size, LAD_ERR_FILE,
                 write ? "cannot write all of it: the disk or the quota may be full" : "cannot read all of it");
-    if (write) lad_begin_write_back(f->file);
+    if (write) lad_begin_write_back(f->stored.file);
     return LAD_OK;
 }
 
@@ -81,7 +80,7 @@ static lad_err save_array(lad_operation *op, const file_call *c) {
     lad_replacement replacement;
     LAD_TRY(lad_open_global_array(op, c->buffer, BUFFER_ARG, false, LAD_OK, &array));
     LAD_TRY(lad_begin_replacing(op, c->path, &replacement));
-    npy_file f = {{lad_whole_dtype(&array), false, move_elements}, &replacement.file, MPI_FILE_NULL, 0};
+    npy_file f = {{lad_whole_dtype(&array), false, move_elements, &replacement.file}, MPI_FILE_NULL, 0};
     lad_err err = lad_share_error(op->context->private_comm, write_header(op, &f));
     if (!err) err = lad_write_global_array(op, &array, &f.stored);
     if (!err) err = blame_mpi(LAD_MPI(MPI_File_sync(f.handle)), "write");
@@ -91,10 +90,10 @@ static lad_err save_array(lad_operation *op, const file_call *c) {
 /// A read past the end may report the full count, so every size is compared with the file's first.
 static lad_err read_header(lad_operation *op, npy_file *f, const char **header) {
     char prefix[LAD_NPY_PREFIX];
-    const size_t n = lad_min_size(sizeof prefix, f->file->size);
+    const size_t n = lad_min_size(sizeof prefix, f->stored.file->size);
     if (n) LAD_TRY(move_bytes(f, 0, n, prefix, false));
     LAD_TRY(lad_npy_header_size(prefix, n, &f->header_size));
-    LAD_REQUIRE(f->header_size <= f->file->size, LAD_ERR_FORMAT, "it is cut off inside its header");
+    LAD_REQUIRE(f->header_size <= f->stored.file->size, LAD_ERR_FORMAT, "it is cut off inside its header");
     char *bytes = lad_arena_alloc(&op->arena, f->header_size, 1);
     LAD_GOT(*header = bytes);
     return move_bytes(f, 0, f->header_size, bytes, false);
@@ -103,8 +102,9 @@ static lad_err read_header(lad_operation *op, npy_file *f, const char **header) 
 static lad_err parse_header(lad_operation *op, npy_file *f, const char *header) {
     LAD_TRY(lad_parse_npy(header, f->header_size, &op->arena, &f->stored));
     const size_t size = f->stored.array.size * lad_count_items(&f->stored.array);
-    LAD_REQUIRE(f->header_size + size <= f->file->size, LAD_ERR_FORMAT,
-                "it is cut off: it has %zu bytes, but its header asks for %zu", f->file->size, f->header_size + size);
+    LAD_REQUIRE(f->header_size + size <= f->stored.file->size, LAD_ERR_FORMAT,
+                "it is cut off: it has %zu bytes, but its header asks for %zu", f->stored.file->size,
+                f->header_size + size);
     return LAD_OK;
 }
 
@@ -136,7 +136,7 @@ static lad_err read_file(lad_operation *op, const file_call *c, npy_file *f, lad
 
 static lad_err open_and_read(lad_operation *op, const file_call *c) {
     lad_open_file file;
-    npy_file f = {.stored.move = move_elements, &file, MPI_FILE_NULL};
+    npy_file f = {{.move = move_elements, &file}, .handle = MPI_FILE_NULL};
     const lad_err err = read_file(op, c, &f, lad_open_path(c->path, false, &file));
     if (f.handle != MPI_FILE_NULL) MPI_File_close(&f.handle);
     lad_close_path(&file);

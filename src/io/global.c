@@ -111,13 +111,16 @@ static lad_err move_all(lad_passage *p) {
     enum { LONG_RUN = 1 << 20 }; // bytes
     const MPI_Comm comm = p->op->context->private_comm;
     const size_t own = lad_count_own(p->placement), run = lad_run_length(p->placement);
-    int64_t least[] = {own ? (int64_t)run : INT64_MAX, run == own || !own || run * p->item >= LONG_RUN};
-    LAD_TRY_MPI(MPI_Allreduce(MPI_IN_PLACE, least, 2, MPI_INT64_T, MPI_MIN, comm));
+    int64_t least[] = {own ? (int64_t)run : INT64_MAX, run == own || !own || run * p->item >= LONG_RUN,
+                       (int64_t)p->piece_size};
+    LAD_TRY_MPI(MPI_Allreduce(MPI_IN_PLACE, least, 3, MPI_INT64_T, MPI_MIN, comm));
+    p->piece_size = (size_t)least[2];
     return least[1] ? lad_share_error(comm, move_directly(p)) : lad_move_in_two_phases(p, (size_t)least[0]);
 }
 
 lad_err lad_write_global_array(lad_operation *op, lad_global_array *a, lad_stored *to) {
-    lad_passage p = {op, &a->data, &a->placement, to, .writes = true, .item = a->element.size};
+    lad_passage p = {
+        op, &a->data, &a->placement, to, .writes = true, .item = a->element.size, .piece_size = lad_piece_size(to)};
     LAD_TRY(lad_share_error(op->context->private_comm,
                             lad_plan_conversion(&a->element, &a->element, &op->arena, &p.conversion)));
     return move_all(&p);
@@ -193,7 +196,7 @@ static lad_err prepare_reading(lad_passage *p, lad_global_array *a) {
 lad_err lad_read_global_array(lad_operation *op, lad_global_array *a, lad_stored *from, bool may_round) {
     const MPI_Comm comm = op->context->private_comm;
     lad_data view = a->data;
-    lad_passage p = {op, &view, &a->placement, from, .may_round = may_round};
+    lad_passage p = {op, &view, &a->placement, from, .may_round = may_round, .piece_size = lad_piece_size(from)};
     LAD_TRY(lad_share_error(comm, prepare_reading(&p, a)));
     if (a->data.vec) LAD_TRY(lad_share_error(comm, fit_vector(a, &view)));
     if (from->fortran_order) {

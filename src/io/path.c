@@ -20,6 +20,7 @@ static lad_err measure(lad_open_file *file) {
     LAD_REQUIRE(S_ISREG(status.st_mode), LAD_ERR_FILE, "it is %s",
                 S_ISDIR(status.st_mode) ? "a directory" : "no regular file");
     file->size = (size_t)status.st_size;
+    file->block_size = (size_t)status.st_blksize;
     return LAD_OK;
 }
 
@@ -49,9 +50,9 @@ void lad_close_path(lad_open_file *file) {
 
 void lad_begin_write_back(const lad_open_file *file) { (void)sync_file_range(file->fd, 0, 0, SYNC_FILE_RANGE_WRITE); }
 
-lad_err lad_reserve_room(const lad_open_file *file, size_t more) {
-    const off_t size = lseek(file->fd, 0, SEEK_END) + (off_t)more;
-    const bool full = fallocate(file->fd, FALLOC_FL_KEEP_SIZE, 0, size) && (errno == ENOSPC || errno == EDQUOT);
+lad_err lad_reserve_room(const lad_open_file *file, size_t offset, size_t size) {
+    const bool full =
+        fallocate(file->fd, FALLOC_FL_KEEP_SIZE, (off_t)offset, (off_t)size) && (errno == ENOSPC || errno == EDQUOT);
     return full ? lad_system_failure("write it") : LAD_OK;
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     int fd; ///< or -1
-    size_t size;
+    size_t size, block_size;
     const char *name; ///< for MPI-IO and HDF5, while `fd` is open
     lad_phrase alias;
 } lad_open_file;
@@ -24,8 +24,8 @@ bool lad_is_alias_path(const char *name);
 /// Has the system begin to store what has been written, so that the disk works while the rest is packed.
 void lad_begin_write_back(const lad_open_file *file);
 
-/// Gives the file's holes and `more` bytes after it a place on the disk. Only a lack of room is a failure.
-lad_err lad_reserve_room(const lad_open_file *file, size_t more);
+/// Gives the holes among some bytes a place on the disk, also past the file's end. Only a lack of room is a failure.
+lad_err lad_reserve_room(const lad_open_file *file, size_t offset, size_t size);
 
 /// Collective. How every call on a file begins: it fails on all ranks unless they have the same path or name.
 lad_err lad_begin_file_call(lad_operation *op, const lad_call *call, const char *path, lad_err failed);

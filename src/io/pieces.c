@@ -3,10 +3,15 @@
 #include "io/stored.h"
 #include "pack/move.h"
 
+size_t lad_piece_size(const lad_stored *stored) {
+    enum { LEAST = 512 << 10, MOST = 4 << 20 };
+    return stored->file ? lad_max_size(LEAST, lad_min_size(stored->file->block_size, MOST)) : MOST;
+}
+
 lad_err lad_prepare_pieces(lad_passage *p, size_t most) {
     const size_t stored = p->stored->array.size, larger = lad_max_size(p->item, stored);
     LAD_REQUIRE(larger <= 1 << 30, LAD_ERR_LIMIT, "an element has %zu bytes; the limit is 1 GiB", larger);
-    p->most = lad_max_size(1, lad_min_size(most, LAD_PIECE_SIZE / larger));
+    p->most = lad_max_size(1, lad_min_size(most, p->piece_size / larger));
     LAD_GOT(p->packed = lad_arena_alloc(&p->op->arena, p->most, p->item));
     if (!p->conversion.is_copy) LAD_GOT(p->raw = lad_arena_alloc(&p->op->arena, p->most, stored));
     return LAD_OK;

@@ -5,9 +5,6 @@
 #include "io/conversion.h"
 #include "io/placement.h"
 
-/// Bytes in a piece: enough for a parallel file system, and few enough for the cache.
-enum { LAD_PIECE_SIZE = 4 << 20 };
-
 /// One array on its way to or from a file.
 typedef struct {
     lad_operation *op;
@@ -18,9 +15,13 @@ typedef struct {
     lad_conversion conversion;
     size_t item; ///< packed bytes of an element
 
+    size_t piece_size;  ///< bytes at most
     size_t most;        ///< elements in a piece
     char *packed, *raw; ///< room for a piece; and for it as the file has it, if that differs
 } lad_passage;
+
+/// Bytes in a piece: a block of a parallel file system, and elsewhere few enough for a core's own cache.
+size_t lad_piece_size(const struct lad_stored *stored);
 
 /// Takes room for pieces of at most so many elements.
 lad_err lad_prepare_pieces(lad_passage *p, size_t most);

@@ -188,7 +188,7 @@ static lad_err prepare(exchange *x, lad_passage *p) {
         own ? (int)lad_share_holding(all, x->sends.size, (ptrdiff_t)lad_position_of(p->placement, own - 1)) : -1;
     // A piece's list of runs is no larger than a piece may be.
     LAD_TRY(lad_prepare_pieces(
-        p, lad_min_size(share_start(x, 1), LAD_PIECE_SIZE / sizeof(runs) * lad_min_size(x->shortest, sizeof(runs)))));
+        p, lad_min_size(share_start(x, 1), p->piece_size / sizeof(runs) * lad_min_size(x->shortest, sizeof(runs)))));
     x->room = room_for(x, p->most);
     x->outbox = lad_arena_alloc(arena, 2, x->room);
     x->inbox = lad_arena_alloc(arena, 1, x->room);
