@@ -91,6 +91,27 @@ static void name_of(size_t i, char name[32]) {
     snprintf(name, 32, i % 2 ? "node %zu" : "a longer node name %zu", i % 100000000);
 }
 
+/// What no decoder can avoid: a block for each node and for each name, which the program may free one by one.
+static void allocate_nodes(void *context) {
+    const state *s = context;
+    node **made = malloc(s->pointers.len * sizeof(node *));
+    require(made != NULL, "out of memory");
+    for (size_t i = 0; i < s->pointers.len; i++) {
+        require((made[i] = malloc(sizeof(node))) != NULL, "out of memory");
+        made[i]->name = malloc(i % 2 ? 12 : 26);
+    }
+    __asm__ volatile("" : : "r"(made) : "memory");
+    for (size_t i = 0; i < s->pointers.len; i++) free(made[i]->name), free(made[i]);
+    free((void *)made);
+}
+
+static void show_allocation(state *s, size_t n) {
+    double t[2];
+    race(MPI_COMM_SELF, 7, 2, (contender *[]){allocate_nodes, boost_decode}, s, t);
+    printf("%-18s %9zu %-34s %9.2f %9.2f %6.2f\n", "their malloc, free", n, "Boost", 1e3 * t[0], 1e3 * t[1],
+           t[1] / t[0]);
+}
+
 static void arrays(state *s, size_t n) {
     mesh target;
     s->arrays = (mesh){n, filled(n * sizeof(double), 1), {filled(n * sizeof(int), 2), n, n}};
@@ -125,6 +146,7 @@ static void nodes(state *s, size_t n, bool by_pointer, bool alone) {
     } else {
         boost_prepare(n, by_pointer, name_of);
         compare(s, title, n, "Boost", boost_encode, boost_decode);
+        if (by_pointer) show_allocation(s, n);
     }
     lad_drop(s->source);
 }

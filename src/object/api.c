@@ -91,7 +91,7 @@ lad_err lad_drop(const lad_buf *b) {
     lad_survey survey = {.lists_memory = true};
     lad_err err = lad_graph_open(&graph, b, true, (lad_arg){NULL, 0});
     if (!err) err = lad_survey_graph(&survey, &graph);
-    if (!err) lad_free_strings(&survey.records);
+    if (!err) lad_free_records(&survey.records, &survey.not_blocks);
     if (!err) lad_free_owned(&survey.memory, &survey.not_blocks);
     if (!err) lad_clear_pointers(&graph.root, graph.base);
     lad_survey_free(&survey);

@@ -69,30 +69,52 @@ static inline lad_err get_step(reader *r, lad_record_step step, char *at) {
     return LAD_OK;
 }
 
-/// Their pointers start as NULL, so after a failure the builder finds the strings in the records themselves.
-static lad_err get_records(reader *r, const lad_class *class, char *at, size_t count) {
-    lad_err err = lad_enqueue(&r->builder->records, (lad_work){class, at, count});
+LAD_ALWAYS_INLINE lad_err get_record(reader *r, const lad_record_step *step, const lad_record_step *end, char *at) {
+    for (; step < end; step++) LAD_TRY(get_step(r, *step, at));
+    return LAD_OK;
+}
+
+/// Pointers start as NULL, so after a failure the builder finds what was allocated in the records themselves.
+static lad_err get_records(reader *r, lad_work work) {
+    lad_err err = lad_enqueue(&r->builder->records, work);
     reader local = *r; // which can stay in registers
-    const lad_record_step *first = class->steps, *end = first + class->nsteps;
-    for (const size_t size = class->size; count-- && !err; at += size)
-        for (const lad_record_step *step = first; step < end && !err; step++) err = get_step(&local, *step, at);
+    const lad_record_step *first = work.class->steps, *end = first + work.class->nsteps;
+    const size_t size = work.class->size;
+    for (; work.count > LAD_POINTERS && !err; work.count--, work.at += sizeof(char *)) {
+        char *record = lad_new_block(work.class, size);
+        memcpy(work.at, &record, sizeof record);
+        err = record ? get_record(&local, first, end, record) : LAD_ERR_NO_MEMORY;
+    }
+    for (work.count %= LAD_POINTERS; work.count-- && !err; work.at += size)
+        err = get_record(&local, first, end, work.at);
     *r = local;
     return err;
 }
 
-LAD_ALWAYS_INLINE lad_err get_one_record(reader *r, const lad_class *class, char *at) {
-    for (const lad_record_step *step = class->steps; step < class->steps + class->nsteps; step++) {
-        if (!step->size) LAD_TRY(lad_make_room_to_own(&r->builder->blocks));
-        LAD_TRY(get_step(r, *step, at));
-        if (!step->size) lad_own(&r->builder->blocks, lad_load_pointer(at + step->offset));
-    }
+static inline lad_err get_reference(reader *r, const lad_member *m, char *slot) {
+    const lad_class *class = m->class;
+    uint64_t code;
+    LAD_TRY(get_varint(r, &code));
+    if (code == LAD_REF_NULL) return LAD_OK;
+    if (code % 2 == 0) return lad_builder_link(r->builder, code / 2, class, slot);
+    LAD_TRY(reserve(r, 1, class->least - class->referenced)); // its label is in the code
+    if (code == LAD_REF_UNSHARED && !class->flat) return lad_enqueue_pointer(&r->queue, class, slot);
+    char *target = lad_builder_allocate(r->builder, m, slot, 1);
+    LAD_GOT(target);
+    if (code != LAD_REF_UNSHARED) LAD_TRY(lad_builder_define(r->builder, code / 2, class, target));
+    return class->flat ? get_flat(r, class, target, 1) : lad_enqueue(&r->queue, (lad_work){class, target, 0});
+}
+
+static lad_err get_references(reader *r, const lad_member *m, char *slot, size_t count) {
+    for (; count--; slot += sizeof(char *)) LAD_TRY(get_reference(r, m, slot));
     return LAD_OK;
 }
 
 static lad_err get_members(reader *r, const lad_class *class, char *at);
 
 static lad_err get_embedded(reader *r, const lad_class *class, char *at, size_t count) {
-    if (lad_is_plain_record(class)) return get_records(r, class, at, count);
+    if (lad_is_plain_record(class)) return get_records(r, (lad_work){class, at, count});
+    if (lad_is_plain_pointer(class)) return get_references(r, class->members, at, count);
     for (size_t i = 0; i < count; i++, at += class->size) {
         uint64_t label = 0;
         if (class->referenced) LAD_TRY(get_varint(r, &label));
@@ -102,42 +124,18 @@ static lad_err get_embedded(reader *r, const lad_class *class, char *at, size_t 
     return LAD_OK;
 }
 
-/// In a lad_work's count: `at` is that many pointers, whose targets are yet to be allocated.
-#define POINTERS (LAD_MAX_SIZE + 1)
-
 /// A target that is allocated only when it is read lies beside its strings, and is touched once.
-static lad_err defer_target(reader *r, const lad_class *class, char *slot) {
-    const lad_any_vec *items = &r->queue.items;
-    lad_work *last = (lad_work *)(void *)lad_address(items->data, (ptrdiff_t)((items->len - 1) * sizeof *last));
-    if (!items->len || last->class != class || last->count < POINTERS ||
-        last->at + (last->count - POINTERS) * sizeof(char *) != slot)
-        return lad_enqueue(&r->queue, (lad_work){class, slot, POINTERS + 1});
-    last->count++;
-    return LAD_OK;
-}
-
 static lad_err get_deferred(reader *r, lad_work work) {
     if (!work.count) return get_members(r, work.class, work.at);
-    if (work.count < POINTERS) return get_embedded(r, work.class, work.at, work.count);
-    for (size_t i = 0; i < work.count - POINTERS; i++) {
+    if (work.count < LAD_POINTERS) return get_embedded(r, work.class, work.at, work.count);
+    if (work.class->nsteps) return get_records(r, work);
+    for (size_t i = 0; i < work.count - LAD_POINTERS; i++) {
         char *target = lad_builder_new(r->builder, work.class, work.class->size);
         LAD_GOT(target);
         memcpy(work.at + i * sizeof target, &target, sizeof target);
-        LAD_TRY(work.class->nsteps ? get_one_record(r, work.class, target) : get_members(r, work.class, target));
+        LAD_TRY(get_members(r, work.class, target));
     }
     return LAD_OK;
-}
-
-static lad_err get_reference(reader *r, const lad_member *m, char *slot, uint64_t code) {
-    const lad_class *class = m->class;
-    if (code == LAD_REF_NULL) return LAD_OK;
-    if (code % 2 == 0) return lad_builder_link(r->builder, code / 2, class, slot);
-    LAD_TRY(reserve(r, 1, class->least - class->referenced)); // its label is in the code
-    if (code == LAD_REF_UNSHARED && !class->flat) return defer_target(r, class, slot);
-    char *target = lad_builder_allocate(r->builder, m, slot, 1);
-    LAD_GOT(target);
-    if (code != LAD_REF_UNSHARED) LAD_TRY(lad_builder_define(r->builder, code / 2, class, target));
-    return class->flat ? get_flat(r, class, target, 1) : lad_enqueue(&r->queue, (lad_work){class, target, 0});
 }
 
 static inline lad_err get_sequence(reader *r, const lad_member *m, char *slot, uint64_t code, size_t *count) {
@@ -154,10 +152,11 @@ LAD_ALWAYS_INLINE lad_err get_member(reader *r, char *owner, const lad_member *m
     char *slot = owner + m->offset;
     if (m->kind == LAD_FIELD_PLAIN)
         return m->class->flat ? get_flat(r, m->class, slot, m->count) : get_embedded(r, m->class, slot, m->count);
+    if (m->kind == LAD_FIELD_REF) return get_references(r, m, slot, m->count);
     for (size_t i = 0; i < m->count; i++, slot += lad_slot_size(m)) {
         uint64_t code;
         LAD_TRY(get_varint(r, &code));
-        LAD_TRY(m->kind == LAD_FIELD_REF ? get_reference(r, m, slot, code) : get_sequence(r, m, slot, code, count));
+        LAD_TRY(get_sequence(r, m, slot, code, count));
     }
     return LAD_OK;
 }

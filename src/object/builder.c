@@ -13,7 +13,7 @@ lad_err lad_builder_begin(lad_builder *b, const lad_graph *graph) {
 
 lad_err lad_builder_end(lad_builder *b, lad_err err) {
     if (!err && b->draft_size) memcpy(b->graph->base, b->draft, b->draft_size);
-    if (err) lad_free_strings(&b->records);
+    if (err) lad_free_records(&b->records, &(lad_map){0});
     if (err) lad_free_owned(&b->blocks, &(lad_map){0});
     free(b->draft);
     lad_disown(&b->blocks);

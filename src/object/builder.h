@@ -9,7 +9,7 @@ typedef struct {
     char *draft; ///< stands in for the root until all is well
     size_t draft_size;
     lad_owned blocks;    ///< all that was allocated
-    lad_queue records;   ///< arrays of records (see lad_class), whose strings are not in `blocks`
+    lad_queue records;   ///< records (see lad_class) in arrays or behind pointers: what they own is not in `blocks`
     lad_map labelled;    ///< label -> position in `targets`, from 1
     lad_any_vec targets; ///< lad_work: a class and an address
     lad_any_vec links;   ///< lad_work: a class, the pointer to set, and its label
@@ -23,14 +23,20 @@ lad_err lad_builder_begin(lad_builder *b, const lad_graph *graph);
 lad_err lad_builder_end(lad_builder *b, lad_err err);
 
 /// A block for elements of the class, which is zeroed unless that is verbatim. NULL on failure.
-static inline char *lad_builder_new(lad_builder *b, const lad_class *class, size_t size) {
+static inline char *lad_new_block(const lad_class *class, size_t size) {
     static const char zeros[64];
-    char *block = lad_make_room_to_own(&b->blocks) ? NULL : lad_allocate_aligned(size, class->node->align);
-    if (!block) return NULL;
-    lad_own(&b->blocks, block);
-    if (class->verbatim) return block;
+    char *block = lad_allocate_aligned(size, class->node->align);
+    if (!block || class->verbatim) return block;
     if (size > sizeof zeros) return memset(block, 0, size);
     lad_copy_row(block, zeros, size);
+    return block;
+}
+
+/// The same, listed in `blocks`.
+static inline char *lad_builder_new(lad_builder *b, const lad_class *class, size_t size) {
+    if (lad_make_room_to_own(&b->blocks)) return NULL;
+    char *block = lad_new_block(class, size);
+    lad_own(&b->blocks, block);
     return block;
 }
 

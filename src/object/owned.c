@@ -1,7 +1,5 @@
 #include "object/owned.h"
 
-#include <stdlib.h>
-
 typedef struct lad_segment {
     struct lad_segment *next;
     size_t n;
@@ -20,7 +18,7 @@ lad_err lad_add_segment(lad_owned *list) {
     return LAD_OK;
 }
 
-static bool is_excepted(lad_map *except, const char *block) {
+bool lad_take_exception(lad_map *except, const char *block) {
     uintptr_t *times = lad_map_find(except, (uintptr_t)block);
     if (times && *times == 1)
         lad_map_remove(except, (uintptr_t)block);
@@ -32,5 +30,5 @@ static bool is_excepted(lad_map *except, const char *block) {
 void lad_free_owned(const lad_owned *list, lad_map *except) {
     for (segment *s = list->first; s; s = s->next)
         for (char **block = s->blocks, **end = s->next ? block + s->n : list->next; block < end; block++)
-            if (!except->len || !is_excepted(except, *block)) free(*block);
+            lad_free_block(*block, except);
 }

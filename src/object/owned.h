@@ -5,6 +5,8 @@
 #include "base/map.h"
 #include "base/memory.h"
 
+#include <stdlib.h>
+
 /// Valid when zeroed, and must not move once used.
 typedef struct {
     char **next, **end;
@@ -22,7 +24,15 @@ static inline lad_err lad_make_room_to_own(lad_owned *list) {
 /// The block may be NULL.
 static inline void lad_own(lad_owned *list, char *block) { *list->next++ = block; }
 
-/// Frees the blocks. An address in `except`, which it empties, is passed over as many times as its value.
+/// Whether the address is in `except`, where its value is then lowered by one.
+bool lad_take_exception(lad_map *except, const char *block);
+
+/// An address in `except` is passed over as many times as its value.
+static inline void lad_free_block(char *block, lad_map *except) {
+    if (!except->len || !lad_take_exception(except, block)) free(block);
+}
+
+/// That for each of the blocks.
 void lad_free_owned(const lad_owned *list, lad_map *except);
 
 /// Frees only the list.

@@ -63,6 +63,11 @@ static inline size_t lad_slot_size(const lad_member *m) {
 /// A vector's or a pointer's own type, which adds no level to either format.
 static inline bool lad_is_wrapper(const lad_class *c) { return c->nmembers == 1 && !*c->members->name; }
 
+/// A LAD_POINTER type without identity, of which a whole array is one loop over the class of its targets.
+static inline bool lad_is_plain_pointer(const lad_class *c) {
+    return lad_is_wrapper(c) && !c->referenced && c->members->kind == LAD_FIELD_REF;
+}
+
 /// Sets the pointers and vectors in a member to NULL, without freeing anything.
 void lad_clear_pointers(const lad_member *m, char *owner);
 

@@ -78,13 +78,15 @@ static inline lad_err visit_strings(lad_survey *s, const lad_class *class, char 
 
 static lad_err visit_members(lad_survey *s, const lad_class *class, char *at);
 
-LAD_ALWAYS_INLINE lad_err visit_reference(lad_survey *s, const lad_class *class, char *target) {
+LAD_ALWAYS_INLINE lad_err visit_reference(lad_survey *s, const lad_class *class, char *slot) {
     enum { DEEPEST = 4 }; // references that are followed at once, while their memory is in the cache
     unsigned old;
+    char *target = lad_load_pointer(slot);
     if (!target) return LAD_OK;
     // A pointer to a pointer always gets a label, or in JSON the inner one's null, $id or $ref would pass for its own.
     const bool to_pointer = lad_is_wrapper(class) && class->members->kind > LAD_FIELD_VEC;
     LAD_TRY(add_mark(s, class, target, POINTED | VISITED | (to_pointer ? POINTED_AGAIN : 0), &old));
+    if (s->lists_memory && class->nsteps && !(old & VISITED)) return lad_enqueue_pointer(&s->records, class, slot);
     if (!(old & POINTED)) LAD_TRY(list_block(s, target));
     if (old & VISITED) return LAD_OK;
     LAD_TRY(add_room(s, class, 1));
@@ -109,12 +111,19 @@ __attribute__((noinline)) static lad_err visit_sequence(lad_survey *s, const lad
     return lad_enqueue(&s->queue, (lad_work){m->class, sequence.data, sequence.count});
 }
 
-void lad_free_strings(lad_queue *records) {
+static inline void free_strings(const lad_class *class, const char *record) {
+    for (const lad_record_step *step = class->steps, *end = step + class->nsteps; step < end; step++)
+        if (!step->size) free(lad_load_pointer(record + step->offset));
+}
+
+void lad_free_records(lad_queue *records, lad_map *except) {
     for (lad_work w; lad_dequeue(records, &w);) {
-        const lad_record_step *first = w.class->steps, *end = first + w.class->nsteps;
-        for (const size_t size = w.class->size; w.count--; w.at += size)
-            for (const lad_record_step *step = first; step < end; step++)
-                if (!step->size) free(lad_load_pointer(w.at + step->offset));
+        for (; w.count > LAD_POINTERS; w.count--, w.at += sizeof(char *)) {
+            char *record = lad_load_pointer(w.at);
+            if (record) free_strings(w.class, record);
+            lad_free_block(record, except);
+        }
+        for (w.count %= LAD_POINTERS; w.count--; w.at += w.class->size) free_strings(w.class, w.at);
     }
 }
 
@@ -122,6 +131,10 @@ static lad_err visit_embedded(lad_survey *s, const lad_class *class, char *at, s
     if (lad_is_plain_record(class))
         return s->lists_memory ? lad_enqueue(&s->records, (lad_work){class, at, count})
                                : visit_strings(s, class, at, count);
+    if (lad_is_plain_pointer(class)) {
+        for (; count--; at += sizeof(char *)) LAD_TRY(visit_reference(s, class->members->class, at));
+        return LAD_OK;
+    }
     for (size_t i = 0; !class->flat && i < count; i++, at += class->size) {
         unsigned old = 0;
         if (class->referenced) LAD_TRY(add_mark(s, class, at, EMBEDDED | VISITED, &old));
@@ -138,7 +151,7 @@ LAD_ALWAYS_INLINE lad_err visit_member(lad_survey *s, const lad_class *class, ch
         if (m->kind == LAD_FIELD_TEXT) {
             LAD_TRY(visit_text(s, lad_load_pointer(slot)));
         } else if (m->kind == LAD_FIELD_REF) {
-            LAD_TRY(visit_reference(s, m->class, lad_load_pointer(slot)));
+            LAD_TRY(visit_reference(s, m->class, slot));
         } else {
             LAD_TRY(lad_read_sequence(class, owner, m, slot, &sequence));
             LAD_TRY(visit_sequence(s, m, sequence));

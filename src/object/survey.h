@@ -29,6 +29,20 @@ static inline lad_err lad_enqueue(lad_queue *queue, lad_work work) {
     return LAD_OK;
 }
 
+/// In a lad_work's count: `at` is that many pointers, each to one element.
+#define LAD_POINTERS (LAD_MAX_SIZE + 1)
+
+/// Neighbouring pointers share an item.
+static inline lad_err lad_enqueue_pointer(lad_queue *queue, const lad_class *class, char *slot) {
+    const lad_any_vec *items = &queue->items;
+    lad_work *last = (lad_work *)(void *)lad_address(items->data, (ptrdiff_t)((items->len - 1) * sizeof *last));
+    if (!items->len || last->class != class || last->count < LAD_POINTERS ||
+        last->at + (last->count - LAD_POINTERS) * sizeof(char *) != slot)
+        return lad_enqueue(queue, (lad_work){class, slot, LAD_POINTERS + 1});
+    last->count++;
+    return LAD_OK;
+}
+
 static inline bool lad_dequeue(lad_queue *queue, lad_work *work) {
     if (queue->head == queue->items.len) return false;
     *work = ((const lad_work *)(void *)queue->items.data)[queue->head++];
@@ -42,8 +56,8 @@ static inline char *lad_load_pointer(const char *slot) {
     return pointer;
 }
 
-/// Frees the strings in each array of records in the queue, and empties that.
-void lad_free_strings(lad_queue *records);
+/// Empties a queue of records. It frees their strings and, as lad_free_block does, those that it has pointers to.
+void lad_free_records(lad_queue *records, lad_map *except);
 
 /// What a vector, a string or a counted pointer holds.
 typedef struct {
@@ -64,7 +78,7 @@ typedef struct {
     size_t most;        ///< bytes that the binary form can take
     bool lists_memory;  ///< set it beforehand, to have `memory` filled
     lad_owned memory;   ///< every pointer that owns a block
-    lad_queue records;  ///< arrays of records (see lad_class), whose strings are not in `memory`
+    lad_queue records;  ///< records (see lad_class) in arrays or behind pointers: what they own is not in `memory`
     lad_map not_blocks; ///< how often each address is in `memory` for a target that lies inside something else
 } lad_survey;
 
