@@ -24,7 +24,7 @@ static lad_phrase awaited(const lad_operation *op) {
     return lad_awaited_message(&((const lad_one_way *)op)->half.transfer);
 }
 
-__attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *opts) {
+lad_err lad_recv_generally(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *opts) {
     static const lad_kind receiving = {sizeof(lad_one_way), prepare, start, progress, finish, .awaited = awaited};
     LAD_OPTIONS(lad_recv_opts, o, opts);
     const lad_p2p_call c = {{"lad_recv", o.site, comm, o_error, .async = o.async, .id = o.id, .status = o.status},
@@ -32,14 +32,6 @@ __attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *out, 
                             .plan = o.plan};
     lad_one_way room;
     return lad_run(o.plan ? &lad_recording : &receiving, &c.call, &room.op);
-}
-
-lad_err lad_recv(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *opts) {
-    static const lad_recv_opts none = {.size = sizeof none};
-    const lad_recv_opts *o = opts ? opts : &none;
-    const lad_err outcome =
-        o->size == sizeof *o ? LAD_PROFILED(lad_recv_small(comm, out, from, o), o->site, "lad_recv") : LAD_DECLINED;
-    return outcome == LAD_DECLINED ? run(comm, out, from, o) : outcome;
 }
 
 typedef struct {

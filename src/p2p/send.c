@@ -13,7 +13,7 @@ static lad_phrase awaited(const lad_operation *op) {
     return lad_awaited_receiver(&((const lad_one_way *)op)->half.transfer);
 }
 
-__attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *opts) {
+lad_err lad_send_generally(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *opts) {
     static const lad_kind sending = {sizeof(lad_one_way), prepare, start, .awaited = awaited};
     LAD_OPTIONS(lad_send_opts, o, opts);
     const lad_p2p_call c = {{"lad_send", o.site, comm, o_error, .async = o.async, .id = o.id},
@@ -21,12 +21,4 @@ __attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *in, i
                             .plan = o.plan};
     lad_one_way room;
     return lad_run(o.plan ? &lad_recording : &sending, &c.call, &room.op);
-}
-
-lad_err lad_send(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *opts) {
-    static const lad_send_opts none = {.size = sizeof none};
-    const lad_send_opts *o = opts ? opts : &none;
-    const lad_err outcome =
-        o->size == sizeof *o ? LAD_PROFILED(lad_send_small(comm, in, to, o), o->site, "lad_send") : LAD_DECLINED;
-    return outcome == LAD_DECLINED ? run(comm, in, to, o) : outcome;
 }

@@ -45,8 +45,8 @@ static lad_phrase awaited(const lad_operation *op) {
     return sending ? lad_awaited_receiver(&x->send.transfer) : lad_awaited_message(receive);
 }
 
-__attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *out, int from,
-                                             const lad_sendrecv_opts *opts) {
+lad_err lad_sendrecv_generally(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *out, int from,
+                               const lad_sendrecv_opts *opts) {
     static const lad_kind swapping = {sizeof(two_way), prepare, start, progress, finish, .awaited = awaited};
     LAD_OPTIONS(lad_sendrecv_opts, o, opts);
     lad_p2p_call c = {{"lad_sendrecv", o.site, comm, o_error, .async = o.async, .id = o.id, .status = o.status},
@@ -57,14 +57,4 @@ __attribute__((noinline)) static lad_err run(MPI_Comm comm, const lad_buf *in, i
         c.call.refusal = LAD_FAIL(LAD_ERR_ARG, "give either .tag, or .send_tag and .recv_tag");
     two_way room;
     return lad_run(o.plan ? &lad_recording : &swapping, &c.call, &room.op);
-}
-
-lad_err lad_sendrecv(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *out, int from,
-                     const lad_sendrecv_opts *opts) {
-    static const lad_sendrecv_opts none = {.size = sizeof none};
-    const lad_sendrecv_opts *o = opts ? opts : &none;
-    const lad_err outcome = o->size == sizeof *o
-                                ? LAD_PROFILED(lad_sendrecv_small(comm, in, to, out, from, o), o->site, "lad_sendrecv")
-                                : LAD_DECLINED;
-    return outcome == LAD_DECLINED ? run(comm, in, to, out, from, o) : outcome;
 }

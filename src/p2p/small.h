@@ -1,5 +1,5 @@
 /* The short path for small buffers, which packs on the stack and calls MPI. It posts the very messages that the
- * general path would. Each function returns LAD_DECLINED, having done nothing, for a call that needs that. */
+ * general path would, and passes any call that needs that on to it. */
 #ifndef LAD_P2P_SMALL_H
 #define LAD_P2P_SMALL_H
 
@@ -7,9 +7,10 @@
 
 #include <lading/p2p.h>
 
-lad_err lad_send_small(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *o);
-lad_err lad_recv_small(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *o);
-lad_err lad_sendrecv_small(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *out, int from,
-                           const lad_sendrecv_opts *o);
+/* The general path. The options may be of any release. */
+lad_err lad_send_generally(MPI_Comm comm, const lad_buf *in, int to, const lad_send_opts *opts);
+lad_err lad_recv_generally(MPI_Comm comm, const lad_buf *out, int from, const lad_recv_opts *opts);
+lad_err lad_sendrecv_generally(MPI_Comm comm, const lad_buf *in, int to, const lad_buf *out, int from,
+                               const lad_sendrecv_opts *opts);
 
 #endif

@@ -40,12 +40,17 @@ enum { LAD_SIMPLE_VIEW = LAD_BUF_CONST_ | LAD_BUF_STRIDED_ | LAD_BUF_PICK_ | LAD
 /// Whether it can be compared with later buffers. A vector can move, and another type can take a freed one's place.
 bool lad_may_remember(const lad_buf *b);
 
+LAD_ALWAYS_INLINE bool lad_same_ints(const lad_ints *a, const lad_ints *b) {
+    return a->data == b->data && a->count == b->count && a->stride == b->stride && a->basic == b->basic &&
+           a->vec == b->vec && a->on_device == b->on_device;
+}
+
 /// Whether `b` would open as `a` has, but for its address.
 LAD_ALWAYS_INLINE bool lad_alike_but_for_address(const lad_buf *a, const lad_buf *b) {
     const uint32_t flags = b->flags;
     if (a->flags != flags || flags & ~(uint32_t)LAD_SIMPLE_VIEW || a->type != b->type || a->ndim != b->ndim ||
         b->hints & LAD_HINT_MISREAD_ || (flags & LAD_BUF_FIELDS_ && a->fields != b->fields) ||
-        (flags & LAD_BUF_PICK_ && (a->pick_axis != b->pick_axis || memcmp(&a->pick, &b->pick, sizeof a->pick) != 0)))
+        (flags & LAD_BUF_PICK_ && (a->pick_axis != b->pick_axis || !lad_same_ints(&a->pick, &b->pick))))
         return false;
     if (!(flags & LAD_BUF_STRIDED_)) return a->count == b->count && !lad_exceeds_allocation(b, b->count);
     for (int k = 0; k < b->ndim; k++)

@@ -9,7 +9,6 @@ typedef struct {
     cursor to, from;
     const ptrdiff_t *to_at, *from_at;
     size_t count;
-    bool quarters;
 } move_job;
 
 /// Bodies are addressed from their first move, which leaves a register for each of the others.
@@ -21,21 +20,12 @@ LAD_ALWAYS_INLINE void run_moves(const move_job *job, size_t n, size_t wide, siz
     cursor to = job->to, from = job->from;
     to.at = lad_address(to.at, job->to_at[0]);
     from.at = lad_address(from.at, job->from_at[0]);
-#define MOVE_BODY(out, in)                                 \
-    _Pragma("GCC unroll 8") for (size_t k = 0; k < n; k++) \
-        move_exactly(lad_address(out, to_at[k]), lad_address(in, from_at[k]), k < wide ? 16 : word)
-    const ptrdiff_t quarter = job->quarters ? (ptrdiff_t)job->count / 4 : 0;
-    for (ptrdiff_t c = 0; c < quarter; c++) {
-        cursor out = step_on(to, c), in = step_on(from, c);
-#pragma GCC unroll 1
-        for (int i = 0; i < 4; i++, out = step_on(out, quarter), in = step_on(in, quarter)) MOVE_BODY(out.at, in.at);
-    }
-    to = step_on(to, 4 * quarter);
-    from = step_on(from, 4 * quarter);
 #pragma GCC unroll 2
-    for (size_t left = job->count - 4 * (size_t)quarter; left;
-         left--, to = opaque(step_on(to, 1)), from = opaque(step_on(from, 1)))
-        MOVE_BODY(to.at, from.at);
+    for (size_t left = job->count; left; left--, to = opaque(step_on(to, 1)), from = opaque(step_on(from, 1))) {
+#pragma GCC unroll 8
+        for (size_t k = 0; k < n; k++)
+            move_exactly(lad_address(to.at, to_at[k]), lad_address(from.at, from_at[k]), k < wide ? 16 : word);
+    }
 }
 
 LAD_ALWAYS_INLINE void run_moves_with(const move_job *job, size_t n, size_t wide, size_t word) {
@@ -59,9 +49,8 @@ LAD_ALWAYS_INLINE void run_moves_of(const move_job *job, size_t n, size_t wide, 
 static void move_by_move(const lad_tile *tile, const lad_move_list *moves, size_t row) {
     const cursor user = {lad_address(tile->user, (ptrdiff_t)row * tile->row_stride), tile->stride, 0};
     const cursor packed = {tile->packed + row * tile->row_size, (ptrdiff_t)tile->unit, 0};
-    const bool quarters = goes_in_quarters(tile, tile->cols);
-    const move_job job = tile->unpack ? (move_job){user, packed, moves->user, moves->packed, tile->cols, quarters}
-                                      : (move_job){packed, user, moves->packed, moves->user, tile->cols, quarters};
+    const move_job job = tile->unpack ? (move_job){user, packed, moves->user, moves->packed, tile->cols}
+                                      : (move_job){packed, user, moves->packed, moves->user, tile->cols};
     switch (moves->n) {
     case 2: run_moves_of(&job, 2, moves->wide, moves->word); break;
     case 3: run_moves_of(&job, 3, moves->wide, moves->word); break;
