@@ -122,6 +122,19 @@ static size_t spread(cursor to, cursor from, size_t rows, size_t n, size_t size)
     return 8 * eights;
 }
 
+/* The CPU learns each instruction's way through memory, so a loop that served both directions would keep misleading it.
+ */
+
+static void pack_runs(cursor user, cursor packed, size_t rows, ptrdiff_t n, bool quarters, size_t size) {
+#define PACK_RUNS(how, word) strided_runs(packed, user, rows, n, quarters, size, how, word)
+    BY_WIDTH(size, PACK_RUNS);
+}
+
+static void unpack_runs(cursor user, cursor packed, size_t rows, ptrdiff_t n, bool quarters, size_t size) {
+#define UNPACK_RUNS(how, word) strided_runs(user, packed, rows, n, quarters, size, how, word)
+    BY_WIDTH(size, UNPACK_RUNS);
+}
+
 /// One part of the bodies in columns first to first + n - 1, for `rows` rows from `row`.
 static void strided_part(const lad_tile *tile, const lad_part *part, size_t row, size_t rows, size_t first, size_t n) {
     const ptrdiff_t offset = (ptrdiff_t)row * tile->row_stride + (ptrdiff_t)first * tile->stride + part->offset;
@@ -129,17 +142,12 @@ static void strided_part(const lad_tile *tile, const lad_part *part, size_t row,
     const cursor packed = {
         lad_address(tile->packed, (ptrdiff_t)(row * tile->row_size + first * tile->unit + part->start)),
         (ptrdiff_t)tile->unit, (ptrdiff_t)tile->row_size};
-    cursor to = tile->unpack ? user : packed, from = tile->unpack ? packed : user;
     const size_t size = part->size;
     const bool quarters = size <= tile->unit && goes_in_quarters(tile, n); // overshooting needs the order
-    if (size <= 4 && size == tile->unit && tile->unpack && n > 32 && !quarters) {
-        const size_t done = spread(to, from, rows, n, size);
-        to = step_on(to, (ptrdiff_t)done);
-        from = step_on(from, (ptrdiff_t)done);
-        n -= done;
-    }
-#define STRIDED(how, word) strided_runs(to, from, rows, (ptrdiff_t)n, quarters, size, how, word)
-    BY_WIDTH(size, STRIDED);
+    const bool spreads = size <= 4 && size == tile->unit && tile->unpack && n > 32 && !quarters;
+    const ptrdiff_t done = spreads ? (ptrdiff_t)spread(user, packed, rows, n, size) : 0;
+    (tile->unpack ? unpack_runs : pack_runs)(step_on(user, done), step_on(packed, done), rows, (ptrdiff_t)n - done,
+                                             quarters, size);
 }
 
 #endif
