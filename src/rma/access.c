@@ -53,9 +53,11 @@ static lad_err open_target(const access_call *c, const lad_window *w, const lad_
     LAD_TRY(lad_check_on_host(target));
     lad_data_move(target, -(ptrdiff_t)(uintptr_t)w->base);
     const ptrdiff_t end = (ptrdiff_t)w->ranks[c->rank].count * extent;
+    const bool elsewhere = target->reach.high <= 0 || target->reach.low > end;
     LAD_REQUIRE(!target->size || (target->reach.low >= 0 && target->reach.high <= end), LAD_ERR_INDEX,
-                "%s covers bytes %td to %td of the window, but rank %d's has %td", LAD_NAME(target), target->reach.low,
-                target->reach.high, c->rank, end);
+                "%s covers bytes %td to %td of the window, but rank %d's has %td%s", LAD_NAME(target),
+                target->reach.low, target->reach.high, c->rank, end,
+                elsewhere ? ": is it a view of this rank's window memory?" : "");
     return LAD_OK;
 }
 

@@ -372,7 +372,7 @@ TEST(what_groups_cannot_do_is_refused) {
     CHECK_FAILS(lad_sort(among, &v), LAD_ERR_COMM, "lad_sort does not take an intercommunicator");
     if (test_is_checked()) {
         CHECK_FAILS(lad_bcast(among, &x, .root = side ? 0 : MPI_PROC_NULL), LAD_ERR_MISMATCH, "does not pass MPI_ROOT");
-        CHECK_FAILS(lad_bcast(among, &x), LAD_ERR_MISMATCH, "has root");
+        CHECK_FAILS(lad_bcast(among, &x), LAD_ERR_MISMATCH, "does not pass MPI_ROOT");
         CHECK_FAILS(lad_allgather(among, lad_value(0.5F), lad_span(y, others)), LAD_ERR_TYPE, "float");
         CHECK_FAILS(lad_bcast(among, lad_span(y, 1 + side), .root = side ? 0 : MPI_ROOT), LAD_ERR_SIZE, "has 2 int");
     }

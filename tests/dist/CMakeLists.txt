@@ -1,8 +1,8 @@
 lading_test_program(test-dist lading arrays.c grids.c large.c map_usage.c maps.c usage.c zips.c)
 lading_mpi_test(dist test-dist RANKS 1 2 3)
-lading_mpi_test(dist.random test-dist RANKS 4 ARGS grids maps)
+lading_mpi_test(dist.random test-dist RANKS 4 8 ARGS grids maps)
 if(LADING_ON_OPEN_MPI)
-  lading_mpi_test(dist.random test-dist RANKS 5 6 7 8 ARGS grids maps)
+  lading_mpi_test(dist.random test-dist RANKS 5 6 7 ARGS grids maps)
 endif()
 lading_mpi_test(dist.unshared test-dist RANKS 2 ENV LADING_SHARED_RANKS=0 LADING_COUNT_LIMIT=16)
 # The limit has room for one area of a channel, but not for two.

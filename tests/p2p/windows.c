@@ -144,7 +144,8 @@ TEST(refused_accesses) {
     CHECK_FAILS(lad_put(win, two, next, PTRDIFF_MAX), LAD_ERR_INDEX, "do not fit");
     CHECK_FAILS(lad_put(win, real, next, 0), LAD_ERR_TYPE, "'real' holds 2 float");
     CHECK_FAILS(lad_put(win, two, next, cells), LAD_ERR_SIZE, "holds 4 int");
-    CHECK_FAILS(lad_get(win, two, next, two), LAD_ERR_INDEX, "covers bytes");
+    static int elsewhere[2];
+    CHECK_FAILS(lad_get(win, two, next, elsewhere), LAD_ERR_INDEX, "is it a view of this rank's window");
     CHECK_FAILS(lad_put(win, two, next, twice), LAD_ERR_OVERLAP, "'twice'");
     CHECK_FAILS(lad_put(win, real, next, lad_raw(cells, 2, lad_type_of(float))), LAD_ERR_TYPE, "window holds int");
     CHECK_FAILS(lad_put(win, lad_value(1), next, 0), LAD_ERR_BUFFER, "name it");
