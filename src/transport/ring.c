@@ -6,6 +6,7 @@
  */
 #include "transport/ring.h"
 
+#include "base/pool.h"
 #include "transport/polling.h"
 #include "transport/shared.h"
 
@@ -22,7 +23,7 @@ static size_t stamp_offset(const lad_transfer *t) {
     return (t->payload->size + sizeof(stamp) - 1) / sizeof(stamp) * sizeof(stamp);
 }
 
-static size_t slot_size(const lad_transfer *t) { return (stamp_offset(t) / LAD_SHARED_ALIGN + 1) * LAD_SHARED_ALIGN; }
+static size_t slot_size(const lad_transfer *t) { return (stamp_offset(t) / LAD_CACHE_LINE + 1) * LAD_CACHE_LINE; }
 
 static char *slot_of(const lad_transfer *t, uint64_t round) {
     return (char *)(t->channel.ring + 1) + round % SLOTS * slot_size(t);
