@@ -156,12 +156,22 @@ static lad_err open_for_reading(const char *path, lad_open_file *file) {
     return LAD_OK;
 }
 
+/// Collective.
+static lad_err close_if_replaced(const lad_operation *op, const file_call *c, const lad_open_file *file) {
+    const lad_err err = lad_share_error(op->context->private_comm, lad_check_not_replaced(c->path, file));
+    if (!err) return LAD_OK;
+    H5Fclose(*c->file);
+    *c->file = H5I_INVALID_HID;
+    return err;
+}
+
 static lad_err open_file(lad_operation *op, const lad_call *call) {
     const file_call *c = (const file_call *)call;
     lad_open_file file;
     LAD_TRY(begin_opening(op, c));
     lad_err err = open_for_reading(c->path, &file);
     err = open_with_hdf5(op, &file, false, err, c->file);
+    if (!err) err = close_if_replaced(op, c, &file);
     lad_close_path(&file);
     return lad_blame_path(err, c->path);
 }

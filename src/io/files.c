@@ -124,7 +124,8 @@ static lad_err read_file(lad_operation *op, const file_call *c, npy_file *f, lad
     if (!err) err = open_handle(f, false);
     if (!err && op->context->rank == 0) err = read_header(op, f, &header);
     LAD_TRY(lad_share_bytes(op, err, &header, &f->header_size));
-    err = parse_header(op, f, header);
+    err = lad_check_not_replaced(c->path, f->stored.file);
+    if (!err) err = parse_header(op, f, header);
     if (c->details) {
         LAD_TRY(lad_share_error(op->context->private_comm, err));
         return describe(op, &f->stored.array, c->details);

@@ -48,6 +48,14 @@ void lad_close_path(lad_open_file *file) {
     file->fd = -1;
 }
 
+lad_err lad_check_not_replaced(const char *path, const lad_open_file *file) {
+    struct stat opened, named;
+    if (fstat(file->fd, &opened) || stat(path, &named)) return lad_system_failure("open it");
+    LAD_REQUIRE(opened.st_dev == named.st_dev && opened.st_ino == named.st_ino, LAD_ERR_FILE,
+                "it was replaced while the ranks were opening it: try again");
+    return LAD_OK;
+}
+
 void lad_begin_write_back(const lad_open_file *file) { (void)sync_file_range(file->fd, 0, 0, SYNC_FILE_RANGE_WRITE); }
 
 lad_err lad_reserve_room(const lad_open_file *file, size_t offset, size_t size) {

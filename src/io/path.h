@@ -18,6 +18,9 @@ lad_err lad_system_failure(const char *action);
 lad_err lad_open_path(const char *path, bool for_writing, lad_open_file *file);
 void lad_close_path(lad_open_file *file);
 
+/// Local, once all ranks have opened the file. A save by another job in between would have given them different ones.
+lad_err lad_check_not_replaced(const char *path, const lad_open_file *file);
+
 /// Whether an open file's name is one that would mean nothing to the user.
 bool lad_is_alias_path(const char *name);
 

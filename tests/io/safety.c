@@ -49,6 +49,23 @@ TEST(a_failure_on_one_rank_leaves_the_old_file) {
     CHECK(generation_of("a") == 1 && count_files() == 1);
 }
 
+static const char *successor;
+
+/// Stands in for another job, whose save ends just as this rank opens the file.
+int MPI_File_open(MPI_Comm on, const char *path, int mode, MPI_Info info, MPI_File *file) {
+    if (successor) CHECK(rename(successor, path) == 0);
+    successor = NULL;
+    return PMPI_File_open(on, path, mode, info, file);
+}
+
+TEST(a_load_never_mixes_two_files) {
+    lad_vec(int) v = {0};
+    CHECK(!save_generation("old", 4, 1) && !save_generation("new", 4, 2));
+    if (rank == size - 1) successor = "new";
+    CHECK_FAILS(LOAD("old", &v), LAD_ERR_FILE, "'old': it was replaced while the ranks were opening it");
+    CHECK(!v.len && generation_of("old") == 2);
+}
+
 TEST(permissions_and_links_are_kept) {
     struct stat status;
     const mode_t mask = umask(027);
