@@ -34,6 +34,29 @@ TEST(explanations_name_the_path) {
     CHECK_ROUTE(lad_slice(grid, lad_range(0, 4), lad_range(1, 255)), false); // too short to gain from one
 }
 
+typedef struct {
+    double position[2];
+    char kind;
+} padded;
+LAD_STRUCT(padded, position, kind);
+
+TEST(structs_take_a_datatype_once_they_outgrow_the_cache) {
+    enum { N = 250000 };
+    static padded sent[N];
+    lad_vec(padded) got = {0};
+    for (int i = 0; i < N; i++) sent[i] = (padded){{i, -i}, (char)(i % 100)};
+    CHECK_OK(lad_sendrecv(comm, sent, 0, &got, 0));
+    size_t right = 0;
+    for (size_t i = 0; i < got.len; i++)
+        right += got.data[i].position[1] == -(double)i && got.data[i].kind == (char)(i % 100);
+    CHECK(right == N && got.len == N);
+    lad_vec_free(&got);
+#if defined(OPEN_MPI)
+    CHECK_ROUTE(lad_span(sent, N), true);
+    CHECK_ROUTE(lad_span(sent, N / 2), false);
+#endif
+}
+
 /// A join's datatype holds addresses, and is kept when the join comes again. Others of its shape must not get it.
 TEST(joins_keep_their_own_places) {
     enum { ARRAYS = 3, HEIGHT = 64, WIDTH = 80 };
