@@ -128,9 +128,10 @@ static lad_err judge_calls(const lad_agreement *a) {
     while (first < a->posts.size - 1 && intent_of(a, first, 0)->root == LAD_OTHER_ROOT) first++;
     const lad_intent *x = intent_of(a, first, 0), *root = a->ways > 1 && x->root >= 0 ? intent_of(a, x->root, 0) : x;
     if (root->root != x->root && strcmp(root->call, x->call) == 0)
-        return report(
-            a, first, x->root,
-            &(difference){LAD_ERR_MISMATCH, lad_phrase_of("has root %d", x->root), {"does not pass MPI_ROOT"}});
+        return report(a, first, x->root,
+                      &(difference){LAD_ERR_MISMATCH,
+                                    lad_phrase_of("takes rank %d for the root", x->root),
+                                    {"does not pass MPI_ROOT"}});
     for (int rank = 0; rank < a->posts.size; rank++)
         if (differ_in_call(x, intent_of(a, rank, 0), &d)) return report(a, first, rank, &d);
     return LAD_OK;

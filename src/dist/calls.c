@@ -1,4 +1,5 @@
 /* The calls that move cells of a distributed array. */
+#include "base/warning.h"
 #include "dist/cartesian.h"
 #include "dist/history.h"
 #include "exec/checks.h"
@@ -54,6 +55,12 @@ static lad_err run(lad_movement_call *c) {
     return lad_run(is_collective(c) ? &collective : &local, &c->call, &room);
 }
 
+static bool lacks_ghosts(const lad_distribution *d) {
+    bool lacks = d && d->kind->has_widths;
+    for (int k = 0; lacks && k < d->local.ndim; k++) lacks = !d->local.before[k];
+    return lacks;
+}
+
 static lad_err run_halo(lad_call call, lad_movement_kind kind, const lad_buf *b, const lad_op *op,
                         const lad_halo_opts *o) {
     if (!call.refusal && kind == LAD_HALO_REDUCE && !op)
@@ -63,6 +70,8 @@ static lad_err run_halo(lad_call call, lad_movement_kind kind, const lad_buf *b,
     for (int k = 0; k < LAD_MAX_AXES; k++) has_widths |= o->widths[k] != 0;
     if (has_widths && !call.refusal)
         call.refusal = LAD_FAIL(LAD_ERR_ARG, "a distribution has its own ghosts: give .width to lad_grid_create");
+    if (lacks_ghosts(lad_distribution_of(b)) && lad_warns())
+        lad_warn(call.site, call.name, -1, "the grid has no ghosts, so nothing moves: give .width when you make it");
     return run(&(lad_movement_call){call, kind, b, .op = op, .corners = o->corners, .plan = o->plan});
 }
 

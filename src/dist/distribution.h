@@ -29,6 +29,7 @@ typedef struct {
     /// Local. Fails if there is no global array.
     lad_err (*find_block)(const lad_distribution *d, lad_block_by_id *block);
     bool moves_collectively; ///< move_routes asks the other ranks, and fails on all or on none
+    bool has_widths;         ///< its ghosts are layers, the same on all ranks
 } lad_distribution_kind;
 
 struct lad_distribution {

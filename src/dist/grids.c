@@ -33,7 +33,8 @@ static lad_err find_block(const lad_distribution *d, lad_block_by_id *block) {
     return LAD_OK;
 }
 
-static const lad_distribution_kind grids = {"grid", sizeof(grid), ghost_routes, move_routes, find_block, false};
+static const lad_distribution_kind grids = {"grid",      sizeof(grid), ghost_routes,
+                                            move_routes, find_block,   .has_widths = true};
 
 typedef struct {
     lad_call call;

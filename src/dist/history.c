@@ -209,7 +209,7 @@ static lad_claim claim_call(const lad_movement *m) {
     if (m->target) lad_print(&text, " and %u", m->target->number);
     if (lad_is_rooted(c->kind)) lad_print(&text, " with root %d", c->root);
     if (c->op) lad_print(&text, " with %s", c->op->name);
-    if (c->corners) lad_print(&text, " and .corners");
+    if (c->corners) lad_print(&text, " (with .corners)");
     return claim;
 }
 

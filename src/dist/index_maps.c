@@ -73,7 +73,7 @@ static lad_err find_block(const lad_distribution *d, lad_block_by_id *block) {
 }
 
 static const lad_distribution_kind index_maps = {"index map", sizeof(index_map), ghost_routes,
-                                                 move_routes, find_block,        true};
+                                                 move_routes, find_block,        .moves_collectively = true};
 
 typedef struct {
     lad_call call;

@@ -139,6 +139,13 @@ static lad_err take_shape(const lad_context *context, const lad_dtype *stored, l
     return LAD_OK;
 }
 
+static const char *explain_rows(const lad_global_array *a, size_t stored) {
+    if (a->is_distributed || a->data.vec) return "";
+    return stored == 1 && a->data.count == 1 && a->placement.shape[0] > 1
+               ? ", one on each rank: load a shared value as lad_span(&x, rank == 0), and broadcast it"
+               : ", with the rows of all ranks";
+}
+
 static lad_err check_shape(const lad_stored *from, lad_global_array *a) {
     const lad_dtype *stored = &from->array;
     lad_placement *p = &a->placement;
@@ -147,9 +154,9 @@ static lad_err check_shape(const lad_stored *from, lad_global_array *a) {
         (size_t)p->block.box.count[ndim] == p->shape[ndim]) // an array of strings
         a->element.size = p->shape[a->data_axes = --p->ndim];
     LAD_REQUIRE((size_t)p->ndim == ndim && memcmp(p->shape, shape, ndim * sizeof *shape) == 0, LAD_ERR_SIZE,
-                "it has the shape %s, but %s has %s%s", lad_shape_phrase((size_t)stored->ndim, stored->shape).text,
-                LAD_NAME(&a->data), lad_shape_phrase((size_t)p->ndim, p->shape).text,
-                a->is_distributed || a->data.vec ? "" : ", with the rows of all ranks");
+                "it has %s%s, but %s has %s%s", stored->ndim ? "the shape " : "",
+                lad_shape_phrase((size_t)stored->ndim, stored->shape).text, LAD_NAME(&a->data),
+                lad_shape_phrase((size_t)p->ndim, p->shape).text, explain_rows(a, lad_count_items(stored)));
     LAD_REQUIRE(!from->fortran_order || a->data_axes == p->ndim, LAD_ERR_UNSUPPORTED,
                 "it is in Fortran's order, so its last axes cannot fill the elements of %s", LAD_NAME(&a->data));
     return LAD_OK;

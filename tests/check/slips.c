@@ -170,6 +170,15 @@ SLIP(width_of_zero, "@A: lad_halo: warning: .width = 0 means 1*") {
     MPI_Comm_free(&ring);
 }
 
+SLIP(grid_without_ghosts, "@A: lad_halo: warning: the grid has no ghosts, so nothing moves*") {
+    lad_grid g;
+    int u[2] = {1, 2};
+    CHECK_OK(lad_grid_create(MPI_COMM_SELF, lad_shape(2), &g, .periodic = {true}));
+    CHECK_OK(A(lad_halo(MPI_COMM_SELF, lad_on(&g, u))));
+    CHECK_VALUES(int, u, 1, 2);
+    CHECK_OK(lad_grid_free(&g));
+}
+
 #define NO_GHOSTS .widths = {0}
 
 NO_SLIP(widths_of_zero_move_nothing) {

@@ -112,6 +112,9 @@ TEST(bad_calls_are_refused_on_all_ranks) {
     CHECK_OK(SAVE("a", lad_value(1)));
     CHECK_FAILS(LOAD("a", lad_on(&g, u)), LAD_ERR_SIZE, "has 4 x 5");
     CHECK_FAILS(LOAD("a", &p), LAD_ERR_TYPE, "it holds int, which cannot be read as a record");
+    CHECK_OK(SAVE("a", lad_span(two, rank == 0)));
+    if (size > 1)
+        CHECK_FAILS(LOAD("a", lad_span(three, 1)), LAD_ERR_SIZE, "load a shared value as lad_span(&x, rank == 0)");
     CHECK(!three[0] && !lad_grid_free(&g));
     free(u);
 }
