@@ -40,7 +40,7 @@ TEST(an_array_may_be_named_in_any_way) {
     CHECK_OK(lad_halo(comm, lad_on(&g, rows), .corners = true));
     CHECK_OK(lad_halo(comm, lad_on(&g, lad_span(flat, vector.len)), .corners = true));
     CHECK_OK(lad_halo(comm, lad_on(&g, &vector), .corners = true));
-    CHECK(is_filled(cells, 0) & is_filled(*rows, 100) & is_filled(flat, 200) & is_filled(vector.data, 300));
+    CHECK(is_filled(cells, 0) + is_filled(*rows, 100) + is_filled(flat, 200) + is_filled(vector.data, 300) == 4);
 }
 
 TEST(other_calls_see_the_owned_cells) {
@@ -79,7 +79,7 @@ TEST(a_plan_follows_two_arrays) {
     CHECK_OK(lad_rebind(&plan, u, next));
     CHECK_OK(lad_execute(&plan));
     CHECK_OK(lad_plan_free(&plan));
-    CHECK(is_filled(u, 0) & is_filled(v, 100) & is_filled(next, 200));
+    CHECK(is_filled(u, 0) + is_filled(v, 100) + is_filled(next, 200) == 3);
 }
 
 TEST(a_plan_notices_a_vector_that_has_moved) {
@@ -132,7 +132,7 @@ TEST(a_plan_sends_what_the_arrays_held_at_its_start) {
     run_once(&plan);
     CHECK_OK(lad_halo(comm, lad_on(&g, u), .corners = true));
     CHECK_OK(lad_halo(comm, lad_on(&g, v), .corners = true));
-    CHECK(is_filled(u, 100) & is_filled(v, 0));
+    CHECK(is_filled(u, 100) + is_filled(v, 0) == 2);
 }
 
 TEST(many_calls_go_through_few_plans) {
