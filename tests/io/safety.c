@@ -110,6 +110,9 @@ TEST_ALONE(a_kill_leaves_a_whole_file) {
     if (access("a", F_OK) == 0 && CHECK(generation_of("a") >= 0) && rank == 0) puts("the file is whole");
     fflush(stdout);
     CHECK_OK(save_generation("a", 2000, 0));
+    // Once a rank is dead, any call of the others may fail. The next job judges what they leave.
+    if (microseconds) CHECK(freopen("/dev/null", "w", stderr));
+    MPI_Barrier(comm);
     timer_t timer;
     if (microseconds && rank == (int)(microseconds % (size_t)size))
         CHECK(!timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL},

@@ -31,6 +31,7 @@ static void exchange_in_a_plan(MPI_Comm comm) {
 }
 
 static void everything(MPI_Comm comm) {
+    const double begun = MPI_Wtime();
     double three[3] = {0};
     lad_group group = {0};
     lad_timer_start("all");
@@ -53,7 +54,9 @@ static void everything(MPI_Comm comm) {
         lad_timer_stop(name);
     }
     lad_barrier(comm);
-    if (rank == 1) nanosleep(&(struct timespec){.tv_nsec = 900000000}, NULL);
+    // A hint needs a share of the run, however slow the machine is.
+    for (const double late = MPI_Wtime() + 0.9 + (MPI_Wtime() - begun) / 4; rank == 1 && MPI_Wtime() < late;)
+        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
 #line 4000
     lad_barrier(comm);
     lad_timer_stop("all");
