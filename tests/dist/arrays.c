@@ -69,7 +69,7 @@ bool cell_holds(const array *a, size_t cell, long value) {
 }
 
 size_t trials(size_t usual) {
-#ifdef MPICH
+#ifndef OPEN_MPI
     if (size > 2) usual = 1 + usual / 20 / (size_t)size;
 #endif
     return test_number("trials", usual);
