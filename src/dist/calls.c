@@ -36,12 +36,20 @@ static lad_err add_to_plan(lad_operation *op, const lad_movement_call *c) {
     return LAD_OK;
 }
 
+static bool lacks_ghosts(const lad_distribution *d) {
+    bool lacks = d->kind->has_widths;
+    for (int k = 0; lacks && k < d->local.ndim; k++) lacks = !d->local.before[k];
+    return lacks;
+}
+
 /// A rank that knows the distribution can tell the others of any further fault.
 static lad_err prepare(lad_operation *op, const lad_call *call) {
     const lad_movement_call *c = (const lad_movement_call *)call;
     LAD_TRY(lad_check_collective(op, 0, LAD_FIT));
     if (!lad_distribution_of(c->local))
         return lad_check_is_on(c->local, (lad_arg){call->site, c->kind == LAD_DISTRIBUTE ? 2 : 1});
+    if (lad_is_halo(c->kind) && lacks_ghosts(lad_distribution_of(c->local)) && lad_warns())
+        lad_warn(call->site, call->name, -1, "the grid has no ghosts, so nothing moves: give .width when you make it");
     LAD_TRY(lad_agree(op));
     return c->plan ? add_to_plan(op, c) : lad_move_now(op, c);
 }
@@ -55,12 +63,6 @@ static lad_err run(lad_movement_call *c) {
     return lad_run(is_collective(c) ? &collective : &local, &c->call, &room);
 }
 
-static bool lacks_ghosts(const lad_distribution *d) {
-    bool lacks = d && d->kind->has_widths;
-    for (int k = 0; lacks && k < d->local.ndim; k++) lacks = !d->local.before[k];
-    return lacks;
-}
-
 static lad_err run_halo(lad_call call, lad_movement_kind kind, const lad_buf *b, const lad_op *op,
                         const lad_halo_opts *o) {
     if (!call.refusal && kind == LAD_HALO_REDUCE && !op)
@@ -70,8 +72,6 @@ static lad_err run_halo(lad_call call, lad_movement_kind kind, const lad_buf *b,
     for (int k = 0; k < LAD_MAX_AXES; k++) has_widths |= o->widths[k] != 0;
     if (has_widths && !call.refusal)
         call.refusal = LAD_FAIL(LAD_ERR_ARG, "a distribution has its own ghosts: give .width to lad_grid_create");
-    if (lacks_ghosts(lad_distribution_of(b)) && lad_warns())
-        lad_warn(call.site, call.name, -1, "the grid has no ghosts, so nothing moves: give .width when you make it");
     return run(&(lad_movement_call){call, kind, b, .op = op, .corners = o->corners, .plan = o->plan});
 }
 
