@@ -14,6 +14,7 @@ enum {
     WIDE_RUN = 15,     ///< blocks after a wide one that are taken to be wide too
     CARRY_RUN = 1024,  ///< blocks between carries, which is far within a total's room
     PLACES = 64,       ///< digits at which a double can begin
+    MARGIN = LAD_DIGITS - PLACES,
 };
 
 #define LEADING_ONE (UINT64_C(1) << LAD_FRACTION_BITS)
@@ -22,40 +23,43 @@ typedef struct {
     lad_total *total;
     const double *ahead[2]; ///< where the next block may be, which is fetched while the bins are filled
     unsigned wide_blocks_left;
-    bool may_use_bins, uses_bins, must_carry;
+    bool may_use_bins, uses_bins;
     uint64_t bins[LAD_HEADS + 1]; ///< the last stays empty, and completes the last digit's
 } accumulator;
 
 LAD_ALWAYS_INLINE uint64_t fraction_of(uint64_t bits) { return bits & (LEADING_ONE - 1); }
 
-/// Each number adds to two neighbouring digits. Returns false if one is not finite, and the digits then mean nothing.
+/// Adds less than 2^33 to each digit. Returns false if a number is not finite, and the digits then mean nothing.
 LAD_WIDEST static bool add_to_digits(int64_t *restrict digit, const double *restrict x, size_t n) {
-    typedef uint64_t pair __attribute__((vector_size(16), may_alias));
-    _Alignas(64) uint64_t addends[2 * BLOCK], sums[2 * PLACES], at[BLOCK];
+    typedef int64_t pair __attribute__((vector_size(16), may_alias));
+    _Alignas(64) uint64_t addends[2 * BLOCK], at[BLOCK];
+    _Alignas(64) int64_t margined[2 * (MARGIN + PLACES + MARGIN)];
+    int64_t *const sums = margined + 2 * MARGIN; // for each digit, what adds to it and what to the next
     uint64_t beyond = 0;
-    for (size_t i = 0; i < 2 * PLACES; i++) sums[i] = 0;
+    for (size_t i = 0; i < sizeof margined / sizeof *margined; i++) margined[i] = 0;
     for (size_t i = 0; i < n; i++) {
-        const uint64_t bits = lad_bits_of(x[i]), exponent = bits >> LAD_FRACTION_BITS & LAD_TOP_EXPONENT,
-                       place = exponent - (exponent != 0), shift = place % LAD_DIGIT_BITS,
-                       units = (bits & INT64_MAX) - (place << LAD_FRACTION_BITS), sign = 0 - (bits >> 63);
-        at[i] = 2 * (place / LAD_DIGIT_BITS);
-        addends[2 * i] = ((units << shift & UINT32_MAX) ^ sign) - sign;
-        addends[2 * i + 1] = (units >> (LAD_DIGIT_BITS - shift) ^ sign) - sign;
-        beyond |= (bits & INT64_MAX) + LEADING_ONE;
+        const uint64_t bits = lad_bits_of(x[i]), size = bits & INT64_MAX, exponent = size >> LAD_FRACTION_BITS,
+                       place = exponent - (exponent != 0), shift = place % LAD_DIGIT_BITS, sign = 0 - (bits >> 63),
+                       units = ((size - (place << LAD_FRACTION_BITS)) ^ sign) - sign;
+        at[i] = (place - shift) / (LAD_DIGIT_BITS / sizeof(pair));
+        addends[2 * i] = units << shift & UINT32_MAX;
+        addends[2 * i + 1] = (uint64_t)((int64_t)units >> (LAD_DIGIT_BITS - shift));
+        beyond |= size + LEADING_ONE;
     }
-    for (size_t i = 0; i < n; i++) *(pair *)&sums[at[i]] += *(pair *)&addends[2 * i];
-    for (size_t i = 0; i < PLACES; i++) digit[i] += (int64_t)sums[2 * i];
-    for (size_t i = 0; i < PLACES; i++) digit[i + 1] += (int64_t)sums[2 * i + 1];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++) *(pair *)(void *)((char *)sums + at[i]) += *(pair *)&addends[2 * i];
+    for (ptrdiff_t i = 0; i < LAD_DIGITS; i++)
+        digit[i] +=
+            ((sums[2 * i] + sums[2 * i - 1]) & UINT32_MAX) + ((sums[2 * i - 2] + sums[2 * i - 3]) >> LAD_DIGIT_BITS);
     return !(beyond >> 63);
 }
 
-/// For any numbers, up to a block. Each adds up to 2^52 to a digit, so a carry must follow.
-static void add_each(accumulator *a, const double *x, size_t n) {
-    a->must_carry = true;
-    if (add_to_digits(a->total->digit, x, n)) return;
+/// For any numbers, up to a block.
+static void add_each(lad_total *total, const double *x, size_t n) {
+    if (add_to_digits(total->digit, x, n)) return;
     for (size_t i = 0; i < n; i++) {
-        a->total->infinities[0] |= !(x[i] <= DBL_MAX);
-        a->total->infinities[1] |= !(x[i] >= -DBL_MAX);
+        total->infinities[0] |= !(x[i] <= DBL_MAX);
+        total->infinities[1] |= !(x[i] >= -DBL_MAX);
     }
 }
 
@@ -95,7 +99,7 @@ static void add_signed(lad_total *total, uint64_t units, unsigned exponent) {
 }
 
 /// Returns false, having added nothing, for a block that is too wide.
-static bool add_narrow(accumulator *a, const double *x, size_t n) {
+static bool add_narrow(lad_total *total, const double *x, size_t n) {
     const unsigned upper = (unsigned)lad_max_size(greatest_exponent(x, n) + 2, LAD_FRACTION_BITS + 1),
                    lower = upper - LAD_FRACTION_BITS;
     if (FLT_EVAL_METHOD != 0 || upper >= LAD_TOP_EXPONENT - 1) return false;
@@ -103,10 +107,10 @@ static bool add_narrow(accumulator *a, const double *x, size_t n) {
     double rest[BLOCK];
     size_t inexact = split(x, n, anchor_at(upper), anchor_at(lower), units, rest);
     if (inexact > n / 16) return false;
-    add_signed(a->total, units[0], upper);
-    add_signed(a->total, units[1], lower);
+    add_signed(total, units[0], upper);
+    add_signed(total, units[1], lower);
     for (size_t i = 0, kept = 0; kept < inexact; i++) kept += (rest[kept] = rest[i]) != 0;
-    if (inexact) add_each(a, rest, inexact);
+    if (inexact) add_each(total, rest, inexact);
     return true;
 }
 
@@ -131,7 +135,7 @@ static void redo_abnormal(accumulator *a, const double *x, size_t n) {
         const uint64_t twice = lad_bits_of(x[i]) << 1;
         if (twice - 1 < 2 * LEADING_ONE - 1 || twice >= 2 * LEADING_ONE * LAD_TOP_EXPONENT) abnormal[kept++] = x[i];
     }
-    if (kept) add_each(a, abnormal, kept);
+    if (kept) add_each(a->total, abnormal, kept);
 }
 
 /// Kept out of line, where compilers address the bins in fewer instructions.
@@ -167,19 +171,39 @@ LAD_WIDEST static void empty_bins(int64_t *restrict digit, const uint64_t *restr
 static void add_block(accumulator *a, const double *x, size_t n) {
     if (a->wide_blocks_left)
         a->wide_blocks_left--;
-    else if (add_narrow(a, x, n))
+    else if (add_narrow(a->total, x, n))
         return;
     else
         a->wide_blocks_left = WIDE_RUN;
     if (a->may_use_bins)
         add_to_bins(a, x, n);
     else
-        add_each(a, x, n);
+        add_each(a->total, x, n);
 }
 
 LAD_WIDEST static const double *multiply(const double *x, const double *y, size_t n, double *restrict products) {
     for (size_t i = 0; i < n; i++) products[i] = x[i] * y[i];
     return products;
+}
+
+/// A guess from the first few numbers, which spares a short sum the attempt to split them.
+static bool looks_wide(const double *x, size_t n) {
+    enum { FEW = 8 };
+    if (n < FEW) return false;
+    uint64_t least = UINT64_MAX, greatest = 0;
+    for (size_t i = 0; i < FEW; i++) {
+        const uint64_t twice = lad_bits_of(x[i]) << 1;
+        least = twice - 1 < least ? twice - 1 : least; // which passes over zeros
+        greatest = twice > greatest ? twice : greatest;
+    }
+    return greatest > least && greatest - least > 2 * LEADING_ONE * LAD_FRACTION_BITS;
+}
+
+void lad_accumulate_block(lad_total *total, const double *x, const double *y, size_t n) {
+    double products[BLOCK];
+    *total = (lad_total){0};
+    if (y) x = multiply(x, y, n, products);
+    if (looks_wide(x, n) || !add_narrow(total, x, n)) add_each(total, x, n);
 }
 
 lad_err lad_accumulate_exactly(lad_total *total, lad_reader *a, lad_reader *b) {
@@ -189,20 +213,19 @@ lad_err lad_accumulate_exactly(lad_total *total, lad_reader *a, lad_reader *b) {
     sum.total = total;
     sum.wide_blocks_left = 0;
     sum.may_use_bins = a->count >= WORTH_BINS;
-    sum.uses_bins = sum.must_carry = false;
+    sum.uses_bins = false;
     for (size_t first = 0; first < a->count; first += BLOCK) {
         LAD_TRY(lad_read_block(a, first));
         if (b) LAD_TRY(lad_read_block(b, first));
         sum.ahead[0] = a->block + a->n;
         sum.ahead[1] = (b ? b : a)->block + a->n;
-        sum.must_carry = first / BLOCK % CARRY_RUN == CARRY_RUN - 1;
         add_block(&sum, b ? multiply(a->block, b->block, a->n, products) : a->block, a->n);
-        if (sum.must_carry) lad_carry(total);
+        if (first / BLOCK % CARRY_RUN == CARRY_RUN - 1) lad_carry(total);
     }
     if (sum.uses_bins) {
         empty_bins(total->digit, sum.bins + 1, 1);
         empty_bins(total->digit, sum.bins + LAD_HEADS / 2 + 1, -1);
     }
-    if (!sum.must_carry || sum.uses_bins) lad_carry(total);
+    lad_carry(total);
     return LAD_OK;
 }

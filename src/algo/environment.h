@@ -11,10 +11,13 @@ typedef unsigned lad_environment;
 
 static inline void lad_use_default_arithmetic(lad_environment *saved) {
     *saved = _mm_getcsr();
-    _mm_setcsr(_MM_MASK_MASK | (*saved & _MM_EXCEPT_MASK));
+    const unsigned wanted = _MM_MASK_MASK | (*saved & _MM_EXCEPT_MASK);
+    if (*saved != wanted) _mm_setcsr(wanted);
 }
 
-static inline void lad_restore_arithmetic(const lad_environment *saved) { _mm_setcsr(*saved); }
+static inline void lad_restore_arithmetic(const lad_environment *saved) {
+    if (_mm_getcsr() != *saved) _mm_setcsr(*saved);
+}
 #else
 #include <fenv.h>
 

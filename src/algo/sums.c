@@ -1,8 +1,10 @@
 /* lad_exact_sum and its kin: each rank makes its totals, and one allreduce of integers adds them. */
 #include "algo/accumulate.h"
 #include "algo/environment.h"
+#include "base/pool.h"
 #include "bridge/reduce.h"
 #include "check/open.h"
+#include "coll/small.h"
 #include "exec/checks.h"
 #include "exec/operand.h"
 #include "exec/run.h"
@@ -53,9 +55,9 @@ static lad_err add_up(lad_total *total, const lad_data *a, const lad_data *b, la
     return err;
 }
 
-static lad_err add_up_members(summing *s, const summing_call *c, const lad_data *a, const lad_data *b) {
+static lad_err add_up_members(summing *s, const summing_call *c, lad_total *own, const lad_data *a, const lad_data *b) {
     for (size_t i = 0; i < s->n; i++) {
-        const lad_err err = add_up(&s->totals[i], &a->members[i], b ? &b->members[i] : NULL, &s->op.arena);
+        const lad_err err = add_up(&own[i], &a->members[i], b ? &b->members[i] : NULL, &s->op.arena);
         if (err) return lad_blame(err, lad_phrase_of("member %zu", i).text);
     }
     LAD_TRY(lad_open_output(&s->op, &s->out, c->out, 1 + c->nfactors, 0, LAD_FIT));
@@ -87,9 +89,11 @@ static lad_err prepare(lad_operation *op, const lad_call *call) {
     s->sums = c->result;
     LAD_TRY(open_factor(s, c, 0, &a));
     if (b) LAD_TRY(open_factor(s, c, 1, b));
-    LAD_GOT(s->totals = lad_arena_alloc(&op->arena, s->n, 2 * sizeof *s->totals));
-    LAD_TRY(c->result ? add_up(s->totals, &a, b, &op->arena) : add_up_members(s, c, &a, b));
-    LAD_TRY(lad_prepare_words(&op->posts, &s->mpi, LAD_ALLREDUCE, LAD_OP_SUM, s->totals, s->totals + s->n,
+    const bool in_place = !op->posts.inter;
+    LAD_GOT(s->totals = lad_arena_alloc(&op->arena, s->n, (in_place ? 1 : 2) * sizeof *s->totals));
+    lad_total *own = in_place ? s->totals : s->totals + s->n;
+    LAD_TRY(c->result ? add_up(own, &a, b, &op->arena) : add_up_members(s, c, own, &a, b));
+    LAD_TRY(lad_prepare_words(&op->posts, &s->mpi, LAD_ALLREDUCE, LAD_OP_SUM, in_place ? MPI_IN_PLACE : own, s->totals,
                               s->n * LAD_TOTAL_WORDS));
     return lad_agree(op);
 }
@@ -99,7 +103,7 @@ static lad_err start(lad_operation *op) { return lad_post_reduction(&op->posts, 
 static lad_err finish(lad_operation *op) {
     const summing *s = (const summing *)op;
     LAD_TRY(lad_posts_result(&op->posts));
-    for (size_t i = 0; i < s->n; i++) s->sums[i] = lad_round_total(&s->totals[s->n + i]);
+    for (size_t i = 0; i < s->n; i++) s->sums[i] = lad_round_total(&s->totals[i]);
     return lad_deliver(op);
 }
 
@@ -114,16 +118,43 @@ static lad_err run(const summing_call *c) {
     return lad_run(&kind, &c->call, &room.op);
 }
 
+static bool is_one_block(const lad_buf *b) {
+    return b && lad_is_flat(b, false) && b->type->basic == LAD_DOUBLE && b->count <= LAD_READ_BLOCK &&
+           (uintptr_t)b->data % _Alignof(double) == 0;
+}
+
+/// The short path, for a few neighbouring doubles.
+static lad_err sum_small(const summing_call *c) {
+    const lad_context *context = lad_short_context(c->call.comm, 0);
+    const lad_buf *a = c->factors[0], *b = c->factors[c->nfactors - 1];
+    if (!context || c->call.refusal || !is_one_block(a) || !is_one_block(b) || a->count != b->count)
+        return LAD_DECLINED;
+    _Alignas(LAD_CACHE_LINE) lad_total total;
+    lad_environment environment;
+    lad_use_default_arithmetic(&environment);
+    lad_accumulate_block(&total, a->data, c->nfactors == 2 ? b->data : NULL, a->count);
+    lad_restore_arithmetic(&environment);
+    LAD_TRY(lad_reduce_small(LAD_ALLREDUCE, context, &total, &total, LAD_TOTAL_WORDS, lad_basics[LAD_LLONG].type,
+                             LAD_SUM, 0));
+    *c->result = lad_round_total(&total);
+    return LAD_OK;
+}
+
+static lad_err run_one(const summing_call *c) {
+    LAD_TRY_SMALL(sum_small(c), c->call.comm, c->call.site, c->call.name);
+    return run(c);
+}
+
 double lad_exact_sum(MPI_Comm comm, const lad_buf *in, const lad_exact_opts *opts) {
     LAD_OPTIONS(lad_exact_opts, o, opts);
     double sum = 0;
-    return run(&(summing_call){{LAD_CALL(comm)}, {in}, 1, .result = &sum}) ? (double)NAN : sum;
+    return run_one(&(summing_call){{LAD_CALL(comm)}, {in}, 1, .result = &sum}) ? (double)NAN : sum;
 }
 
 double lad_exact_dot(MPI_Comm comm, const lad_buf *a, const lad_buf *b, const lad_exact_opts *opts) {
     LAD_OPTIONS(lad_exact_opts, o, opts);
     double sum = 0;
-    return run(&(summing_call){{LAD_CALL(comm)}, {a, b}, 2, .result = &sum}) ? (double)NAN : sum;
+    return run_one(&(summing_call){{LAD_CALL(comm)}, {a, b}, 2, .result = &sum}) ? (double)NAN : sum;
 }
 
 lad_err lad_exact_sums(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_exact_sums_opts *opts) {

@@ -12,7 +12,7 @@ LAD_WIDEST static void carry_once(int64_t *digit) {
 
 void lad_carry(lad_total *total) { carry_once(total->digit); }
 
-/// The digits from `low` to `top`. All others are zero.
+/// The digits from `low` to `top`. All others are zero, or cannot change how it rounds.
 typedef struct {
     int64_t *digit;
     int low, top;
@@ -30,15 +30,33 @@ static void normalize(const magnitude *m, int64_t sign) {
     m->digit[m->top] = sign * m->digit[m->top] + carry;
 }
 
+/// Whether a carry into this digit, or a borrow from it, would stop there.
+static bool is_mixed(int64_t digit) { return digit != 0 && digit != UINT32_MAX; }
+
+/// The digits below `low` add less than 2^32 of its units. If the next one is mixed, they cannot change those above
+/// that, and the total is no tie. So the top few digits mostly decide, provided that they have not cancelled.
+static bool narrow_to_top(magnitude *m) {
+    const magnitude top = {m->digit, m->top - 6, m->top, false};
+    if (top.low <= m->low) return false;
+    normalize(&top, 1);
+    if (!is_mixed(top.digit[top.low + 1]) || !is_mixed(top.digit[top.low + 4])) return false;
+    m->low = top.low;
+    return true;
+}
+
+static bool are_zero(const int64_t *digit) { return !(digit[0] | digit[1] | digit[2] | digit[3]); }
+
 static magnitude magnitude_of(lad_total *total) {
-    magnitude m = {total->digit, 0, LAD_DIGITS - 2, false};
+    magnitude m = {total->digit, 0, LAD_DIGITS - 1, false};
+    while (m.top > 3 && are_zero(m.digit + m.top - 3)) m.top -= 4;
     while (m.top > 0 && !m.digit[m.top]) m.top--;
-    while (m.low < m.top && !m.digit[m.low]) m.low++;
-    m.top = m.digit[LAD_DIGITS - 1] ? LAD_DIGITS - 1 : m.top + 1;
-    normalize(&m, 1);
+    while (m.low + 3 < m.top && are_zero(m.digit + m.low)) m.low += 4;
+    m.top += m.top < LAD_DIGITS - 1;
+    if (!narrow_to_top(&m)) normalize(&m, 1);
     m.negative = m.digit[m.top] < 0;
     if (m.negative) normalize(&m, -1);
-    while (m.top >= 0 && !m.digit[m.top]) m.top--;
+    while (m.top >= m.low && !m.digit[m.top]) m.top--;
+    if (m.top < m.low) m.top = -1;
     return m;
 }
 

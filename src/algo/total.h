@@ -47,7 +47,7 @@ static inline void lad_add_units(lad_total *total, uint64_t units, unsigned head
 /// Brings every digit below 2^33 in magnitude.
 void lad_carry(lad_total *total);
 
-/* These two overwrite the digits with those of the total's magnitude. */
+/* These two overwrite the digits. */
 
 /// For a finite total that is not negative: the least p for which it is below 2^p, or LAD_LEAST_POWER for zero.
 int lad_power_above(lad_total *total);

@@ -44,7 +44,7 @@ lad_err lad_persist_reduction(const lad_posts *posts, lad_mpi_reduction *r);
 lad_err lad_prepare_reduction(const lad_posts *posts, lad_mpi_reduction *r);
 lad_err lad_post_reduction(lad_posts *posts, const lad_mpi_reduction *r);
 
-/// Prepares a sum or a bitwise operation on n int64_t, which every library gets right. `in` and `out` are apart.
+/// Prepares a sum or a bitwise operation on n int64_t, which every library gets right. `in` may be MPI_IN_PLACE.
 lad_err lad_prepare_words(const lad_posts *posts, lad_mpi_reduction *r, lad_reduce_kind kind, lad_op_code op,
                           const void *in, void *out, size_t n);
 

@@ -47,6 +47,11 @@ def cases():
             yield hidden(spread(3, low, low), n, low, high)
     for place in range(-1074, 1024, 19):
         yield spread(4, max(place - 60, -1074), place)
+    for place in range(-700, 1000, 23):  # ties, and runs of ones, that a distant remainder decides
+        top = spread(1, place, place)[0]
+        near = rng.choice((-1, 1)) * math.ulp(top) / rng.choice((1, 2))
+        yield [top, near] + spread(2, place - 370, place - rng.randint(60, 300))
+        yield [top, -top] + spread(12, place - 370, place - rng.randint(0, 150))
     yield [2 - 2 * half, LEAST] * 20000  # which fills a bin
     yield [rng.choice((0.0, -0.0, x)) for x in spread(20000, -1074, 300)]
     yield spread(20000, 0, 3) + spread(20000, -500, 500) + spread(20000, 0, 3)
