@@ -19,9 +19,10 @@ target_link_libraries(bench-layouts PRIVATE lading::lading)
 target_compile_options(bench-layouts PRIVATE ${LADING_USER_WARNINGS})
 target_link_libraries(bench-quick PRIVATE bench-layouts)
 target_link_libraries(bench-transfers PRIVATE bench-layouts)
+set(LADING_BENCH_ARCH native CACHE STRING "What the hand-written loops are compiled for, as in -march")
 check_c_compiler_flag(-march=native HAS_MARCH_NATIVE)
 set_source_files_properties(by_hand.c grids.c maps.c algorithms.c sample_sort.cpp
-  PROPERTIES COMPILE_OPTIONS "-O3;$<$<BOOL:${HAS_MARCH_NATIVE}>:-march=native>")
+  PROPERTIES COMPILE_OPTIONS "-O3;$<$<BOOL:${HAS_MARCH_NATIVE}>:-march=${LADING_BENCH_ARCH}>")
 
 # It checks every contender's bytes, and asserts no time.
 lading_mpi_test(bench.quick bench-quick RANKS 2)

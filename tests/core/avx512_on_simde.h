@@ -28,9 +28,15 @@ static inline void store_masked(char *to, uint64_t mask, simde__m512i bytes) {
 
 #undef _mm512_maskz_loadu_epi8
 #undef _mm512_mask_storeu_epi8
+#undef _mm512_storeu_si512
+#undef _mm512_castsi512_si256
+#undef _mm256_mask_storeu_epi8
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the intrinsics' names
 #define _mm512_maskz_loadu_epi8 load_masked
 #define _mm512_mask_storeu_epi8 store_masked
+#define _mm512_storeu_si512(to, bytes) store_masked(to, UINT64_MAX, bytes)
+#define _mm512_castsi512_si256(bytes) (bytes)
+#define _mm256_mask_storeu_epi8 store_masked
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 #endif
