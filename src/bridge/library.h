@@ -22,6 +22,13 @@ enum { LAD_MPICH_VERSION = MPICH_NUMVERSION / 100000 };
 enum { LAD_MPICH_VERSION = 0 };
 #endif
 
+/// The major version, and 0 for another family.
+#ifdef OMPI_MAJOR_VERSION
+enum { LAD_OPEN_MPI_VERSION = OMPI_MAJOR_VERSION };
+#else
+enum { LAD_OPEN_MPI_VERSION = 0 };
+#endif
+
 /// MPICH 4.3 or later, or whatever is behind the standard ABI.
 enum { LAD_MAYBE_NEW_MPICH = !LAD_ON_OPEN_MPI && (!LAD_ON_MPICH || LAD_MPICH_VERSION >= 403) };
 

@@ -8,6 +8,7 @@
 bool lad_needs_datatype(const lad_data *data);
 
 /// Whether a message is better, or only, sent with a datatype than packed by Lading.
-bool lad_prefers_datatype(const lad_data *data);
+/// `one_way` says that this rank is not moving another meanwhile.
+bool lad_prefers_datatype(const lad_data *data, bool one_way);
 
 #endif

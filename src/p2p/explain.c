@@ -19,7 +19,7 @@ static void explain(lad_text *text, const lad_data *data) {
         explain_device(text, data);
         return;
     }
-    const bool by_datatype = lad_prefers_datatype(data) || lad_must_send_datatype(data);
+    const bool by_datatype = lad_prefers_datatype(data, true) || lad_must_send_datatype(data);
     if (data->dense && !by_datatype) {
         lad_print(text, "contiguous, so MPI takes it where it lies");
         return;

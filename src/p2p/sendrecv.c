@@ -19,9 +19,10 @@ static lad_err prepare(lad_operation *op, const lad_call *call) {
     else if (!in->untouched && !out->untouched)
         LAD_TRY(lad_check_apart(&in->data, &out->data));
     if (lad_may_overlap_unseen(&in->data, &out->data) &&
-        (lad_prefers_datatype(&in->data) || lad_prefers_datatype(&out->data)))
+        (lad_prefers_datatype(&in->data, false) || lad_prefers_datatype(&out->data, false)))
         x->send.transfer.flags |= LAD_FORCE_COPY;
     x->send.transfer.flags &= ~(unsigned)LAD_MAY_BLOCK; // the peer may be sending too
+    x->receive.transfer.flags |= LAD_BOTH_WAYS;
     LAD_TRY(lad_transfer_prepare(&x->send.transfer));
     return lad_transfer_prepare(&x->receive.transfer);
 }

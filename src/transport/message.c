@@ -18,11 +18,15 @@ static lad_err prepare_wire(lad_transfer *t, bool by_datatype) {
     return bounded ? lad_bound_wire(payload->size, &t->wire) : LAD_OK;
 }
 
+/// A transfer in the background is taken to be part of an exchange.
+static bool is_one_way(const lad_transfer *t) { return (t->flags & (LAD_MAY_BLOCK | LAD_BOTH_WAYS)) == LAD_MAY_BLOCK; }
+
 static lad_err prepare_send(lad_transfer *t) {
     const lad_data *data = t->payload->portions->data;
     if (t->flags & LAD_REPEATED) return prepare_wire(t, false);
     const bool copy = t->flags & LAD_FORCE_COPY;
-    if (!LAD_ON_MPICH || !lad_must_send_datatype(data)) return prepare_wire(t, !copy && lad_prefers_datatype(data));
+    if (!LAD_ON_MPICH || !lad_must_send_datatype(data))
+        return prepare_wire(t, !copy && lad_prefers_datatype(data, is_one_way(t)));
     t->by_datatype = true;
     LAD_TRY(lad_wire_with_gaps(t->posts->arena, data, copy, &t->wire));
     return t->wire.type == MPI_DATATYPE_NULL ? prepare_wire(t, false) : LAD_OK;
@@ -53,10 +57,16 @@ static bool probes_first(const lad_transfer *t) {
             lad_must_probe_for(t->peer) || (lad_library.hides_errors && lad_library.threaded));
 }
 
-/// Between machines, MPI_Mrecv fails from MPICH 4.3 on with a datatype if a fragment ends inside a number.
+/// Such a receive takes a message of one size only, so all can be made ready while that is on its way.
+static bool knows_size(const lad_transfer *t) { return !t->output->vec && !(t->flags & (LAD_PARTIAL | LAD_ONE_TRY)); }
+
+/// Between machines, MPI_Mrecv fails from MPICH 4.3 on with a datatype if a fragment ends inside a number. MPI_Recv
+/// does not, but among threads it might not get the message that was probed.
+static bool shuns_matched_probe(const lad_transfer *t) { return LAD_MAYBE_NEW_MPICH && !lad_needs_datatype(t->output); }
+
 static bool receives_by_datatype(const lad_transfer *t) {
-    if (LAD_MAYBE_NEW_MPICH && probes_first(t) && !lad_needs_datatype(t->output)) return false;
-    return !(t->flags & LAD_FORCE_COPY) && lad_prefers_datatype(t->output);
+    if (shuns_matched_probe(t) && probes_first(t) && (lad_library.threaded || !knows_size(t))) return false;
+    return !(t->flags & LAD_FORCE_COPY) && lad_prefers_datatype(t->output, is_one_way(t));
 }
 
 static lad_err prepare_repeated(lad_transfer *t) {
@@ -69,16 +79,17 @@ static lad_err prepare_repeated(lad_transfer *t) {
 
 static lad_err prepare_receive(lad_transfer *t) {
     if (t->flags & LAD_REPEATED) return prepare_repeated(t);
+    const bool probes = probes_first(t), vector = t->output->vec;
+    if (probes && (vector || t->flags & LAD_ONE_TRY)) return LAD_OK;
+    const bool by_datatype = vector ? lad_needs_datatype(t->output) : receives_by_datatype(t);
     // The kernel is chosen while the message is still on its way.
-    if ((t->flags & (LAD_MAY_BLOCK | LAD_ONE_TRY)) == LAD_MAY_BLOCK && !t->output->vec && !t->output->dense)
+    if (t->flags & LAD_MAY_BLOCK && !by_datatype && !t->output->dense)
         LAD_TRY(lad_engine_prepare(t->output, true, t->posts->arena, &t->payload->only.plan));
-    if (probes_first(t)) return LAD_OK;
+    if (probes) return knows_size(t) ? prepare_wire(t, by_datatype) : LAD_OK;
     LAD_TRY(lad_offer_room(t));
     t->flags |= LAD_BOUNDED;
-    if (!t->output->vec) return prepare_wire(t, receives_by_datatype(t));
     // MPI leaves the gaps of a vector's new elements as they are, and nobody knows yet how many those will be.
-    const bool by_datatype = lad_needs_datatype(t->output);
-    if (by_datatype) lad_clear_reserved(t->output, t->output->size);
+    if (vector && by_datatype) lad_clear_reserved(t->output, t->output->size);
     return prepare_wire(t, by_datatype);
 }
 
@@ -97,7 +108,7 @@ static lad_err probe_and_receive(lad_transfer *t) {
     if (!match.envelope.found) return LAD_OK;
     t->arrival = match.envelope;
     lad_err err = lad_accept_arrival(t, false);
-    if (!err) err = prepare_wire(t, receives_by_datatype(t));
+    if (!err && !knows_size(t)) err = prepare_wire(t, receives_by_datatype(t));
     if (!err) err = expose(t);
     return lad_receive_or_drop(&match, err, &t->wire);
 }
@@ -118,7 +129,13 @@ lad_err lad_post_receive(lad_transfer *t) {
 }
 
 static lad_err start_receive(lad_transfer *t) {
-    if (probes_first(t)) return probe_and_receive(t);
+    if (probes_first(t)) {
+        if (!knows_size(t) || !t->by_datatype || !shuns_matched_probe(t)) return probe_and_receive(t);
+        LAD_TRY(lad_probe_message(t->posts->comm, t->peer, t->tag, true, &t->arrival));
+        t->peer = t->arrival.source;
+        t->tag = t->arrival.tag;
+        if (t->arrival.size != t->output->size) return probe_and_receive(t); // which refuses it
+    }
     LAD_TRY(expose(t));
     return lad_post_receive(t);
 }

@@ -18,6 +18,7 @@ enum {
     LAD_PREPACKED = 1 << 11,  ///< the owner packs a staged payload before each start
     LAD_OBJECT = 1 << 12,     ///< the output is the encoding of an object
     LAD_FRUGAL = 1 << 13,     ///< a plan's large one, which is staged at one end only, and only once
+    LAD_BOTH_WAYS = 1 << 14,  ///< the call is sending while this receive blocks
 };
 
 typedef struct lad_transfer lad_transfer;

@@ -57,6 +57,50 @@ TEST(structs_take_a_datatype_once_they_outgrow_the_cache) {
 #endif
 }
 
+typedef struct {
+    double position[3], velocity[3];
+    int64_t id;
+} particle;
+LAD_STRUCT(particle, position, velocity, id);
+
+TEST(fields_take_a_datatype_once_they_outgrow_the_cache) {
+    enum { N = 140000 };
+    static particle sent[N], got[N];
+    for (int i = 0; i < N; i++) sent[i] = (particle){{0, 0, i}, {1, 1, 1}, -i};
+    lad_group sending = {0};
+    CHECK_OK(lad_send(comm, lad_fields(sent, position, id), 0, .async = &sending));
+    CHECK_OK(lad_recv(comm, lad_fields(got, position, id), 0));
+    CHECK_OK(lad_wait(&sending));
+    int right = 0;
+    for (int i = 0; i < N; i++) right += got[i].position[2] == i && got[i].id == -i && got[i].velocity[0] == 0;
+    CHECK(right == N);
+#if defined(OPEN_MPI)
+    CHECK_ROUTE(lad_fields(sent, position, id), true);
+    CHECK_ROUTE(lad_fields(lad_span(sent, N / 2), position, id), false);
+#endif
+}
+
+/// They take a datatype on Open MPI and on every MPICH, so the receive makes that ready before it probes.
+TEST(long_rows_are_untouched_by_a_message_of_another_size) {
+    enum { SIDE = 730, CELLS = SIDE * SIDE };
+    static double grid[SIDE][SIDE + 1];
+    const lad_buf inside = lad_slice(grid, LAD_ALL, lad_range(0, SIDE));
+    CHECK_ROUTE(inside, LAD_FAMILY_ == LAD_FAMILY_OPEN_MPI_ || LAD_FAMILY_ == LAD_FAMILY_MPICH_);
+    for (int i = 0; i <= CELLS; i++) line[i] = i + 1;
+    lad_group sending = {0};
+    const int lengths[] = {CELLS - 1, CELLS + 1, CELLS};
+    for (int tag = 0; tag < 3; tag++)
+        CHECK_OK(lad_send(comm, lad_span(line, lengths[tag]), 0, .tag = tag, .async = &sending));
+    CHECK_FAILS(lad_recv(comm, inside, 0, .tag = MPI_ANY_TAG), LAD_ERR_SIZE, "rank 0 sent");
+    CHECK_FAILS(lad_recv(comm, inside, MPI_ANY_SOURCE, .tag = 1), LAD_ERR_TRUNCATE, "rank 0 sent");
+    CHECK(grid[0][0] == 0);
+    lad_status status;
+    CHECK_OK(lad_recv(comm, inside, MPI_ANY_SOURCE, .tag = MPI_ANY_TAG, .status = &status));
+    CHECK(status.source == 0 && status.tag == 2 && status.count == CELLS);
+    CHECK(grid[0][0] == 1 && grid[0][SIDE] == 0 && grid[SIDE - 1][SIDE - 1] == CELLS);
+    CHECK_OK(lad_wait(&sending));
+}
+
 /// A join's datatype holds addresses, and is kept when the join comes again. Others of its shape must not get it.
 TEST(joins_keep_their_own_places) {
     enum { ARRAYS = 3, HEIGHT = 64, WIDTH = 80 };
