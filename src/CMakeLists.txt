@@ -35,7 +35,8 @@ endif()
 # A call of MPI then saves a jump.
 check_c_compiler_flag(-fno-plt LADING_HAS_NO_PLT)
 if(LADING_HAS_NO_PLT)
-  set_source_files_properties(p2p/flat.c PROPERTIES COMPILE_OPTIONS -fno-plt)
+  set_property(SOURCE p2p/flat.c p2p/small.c exec/light.c coll/calls.c coll/fold.c coll/reduce.c
+    APPEND PROPERTY COMPILE_OPTIONS -fno-plt)
 endif()
 
 lading_library(lading-core base type view pack object)

@@ -75,7 +75,7 @@ size_t lad_status_count(const lad_status *status, const lad_type *type);
 /// It lasts until this thread's next lad_explain.
 const char *lad_explain(const lad_buf *b);
 
-/* For the macros: blocking calls on `count` neighbouring elements, which spare the lad_buf and the options.
+/* For the macros: calls on `count` neighbouring elements, which spare the lad_buf and the options.
  * The first two need memory that is not NULL. `beyond` is as in lad_buf. */
 lad_err lad_send_flat_(MPI_Comm comm, const void *in, size_t count, int to, int tag, const lad_type *type,
                        const char *site);
@@ -85,6 +85,12 @@ lad_err lad_send_span_(MPI_Comm comm, const void *in, size_t count, int to, int 
                        const char *site, size_t beyond);
 lad_err lad_recv_span_(MPI_Comm comm, void *out, size_t count, int from, int tag, const lad_type *type,
                        const char *site, size_t beyond);
+lad_err lad_post_send_flat_(MPI_Comm comm, const void *in, size_t count, int to, int tag, const lad_type *type,
+                            const char *site, lad_group *async, int id);
+lad_err lad_post_recv_flat_(MPI_Comm comm, void *out, size_t count, int from, int tag, const lad_type *type,
+                            const char *site, lad_group *async, int id);
+lad_err lad_sendrecv_flat_(MPI_Comm comm, const void *in, size_t in_count, int to, int send_tag, void *out,
+                           size_t out_count, int from, int recv_tag, const lad_type *type, const char *site);
 
 LAD_END_
 

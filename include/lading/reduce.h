@@ -70,9 +70,11 @@ lad_err lad_exscan(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const l
 lad_err lad_reduce_scatter(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_op *op,
                            const lad_allreduce_opts *opts);
 
-/// A blocking lad_allreduce of `count` neighbouring elements, which the macros use to spare the lad_bufs.
+/* Blocking reductions of `count` neighbouring elements, which the macros use to spare the lad_bufs. */
 lad_err lad_allreduce_flat_(MPI_Comm comm, const void *in, void *out, size_t count, const lad_type *type,
                             const lad_op *op, const char *site);
+lad_err lad_reduce_flat_(MPI_Comm comm, const void *in, void *out, size_t count, const lad_type *type, const lad_op *op,
+                         int root, const char *site);
 
 /// lad_sum and its kin: reduces one value into *out, which is zeroed after a failure, and returns `out`.
 void *lad_fold(MPI_Comm comm, const void *in, void *out, const lad_type *type, const lad_op *op, const char *site);
@@ -91,8 +93,8 @@ LAD_END_
 /// skipped fields, and has no identity. Buffers must hold a whole number of T, in any layout.
 #define LAD_OP(name, T, ...) LAD_OP_(name, T, LAD_LAST_(__VA_ARGS__), LAD_REST_(__VA_ARGS__, ))
 
-#define lad_reduce(...) LAD_REDUCE_(lad_reduce, lad_reduce_opts, #__VA_ARGS__, __VA_ARGS__)
-#define lad_allreduce(...) LAD_ALLREDUCE_(#__VA_ARGS__, __VA_ARGS__)
+#define lad_reduce(...) LAD_REDUCE_(lad_reduce_, lad_reduce_opts, #__VA_ARGS__, __VA_ARGS__)
+#define lad_allreduce(...) LAD_REDUCE_(lad_allreduce_, lad_allreduce_opts, #__VA_ARGS__, __VA_ARGS__)
 #define lad_scan(...) LAD_REDUCE_(lad_scan, lad_allreduce_opts, #__VA_ARGS__, __VA_ARGS__)
 #define lad_exscan(...) LAD_REDUCE_(lad_exscan, lad_allreduce_opts, #__VA_ARGS__, __VA_ARGS__)
 #define lad_reduce_scatter(...) LAD_REDUCE_(lad_reduce_scatter, lad_allreduce_opts, #__VA_ARGS__, __VA_ARGS__)

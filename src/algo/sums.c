@@ -134,7 +134,7 @@ static lad_err sum_small(const summing_call *c) {
     lad_use_default_arithmetic(&environment);
     lad_accumulate_block(&total, a->data, c->nfactors == 2 ? b->data : NULL, a->count);
     lad_restore_arithmetic(&environment);
-    LAD_TRY(lad_reduce_small(LAD_ALLREDUCE, context, &total, &total, LAD_TOTAL_WORDS, lad_basics[LAD_LLONG].type,
+    LAD_TRY(lad_reduce_small(false, LAD_ALLREDUCE, context, &total, &total, LAD_TOTAL_WORDS, lad_basics[LAD_LLONG].type,
                              LAD_SUM, 0));
     *c->result = lad_round_total(&total);
     return LAD_OK;

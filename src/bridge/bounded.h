@@ -15,11 +15,11 @@ lad_err lad_bounded_datatype(size_t size, MPI_Datatype *out);
 
 /// Changes the wire of such a receive into that much room. A message that is longer than `size` may then
 /// arrive without an error.
-static inline lad_err lad_bound_wire(size_t size, lad_wire *wire) {
+LAD_ALWAYS_INLINE lad_err lad_bound_wire(size_t size, lad_wire *wire) {
     if (!LAD_ON_OPEN_MPI) return LAD_OK;
     wire->count = size <= LAD_SHORT_BOUNDED ? 2 : 1;
     wire->type = atomic_load_explicit(&lad_short_bounded_type, memory_order_acquire);
-    if (wire->type && size <= LAD_SHORT_BOUNDED) return LAD_OK;
+    if (__builtin_expect(wire->type && size <= LAD_SHORT_BOUNDED, 1)) return LAD_OK;
     MPI_Datatype type = wire->type;
     const lad_err err = lad_bounded_datatype(size, &type);
     wire->type = type;

@@ -5,7 +5,8 @@
 #define POST(...) LAD_POST(posts, &x->request, __VA_ARGS__)
 
 static lad_err post_regular(lad_posts *posts, lad_mpi_exchange *x) {
-    return lad_post_regular(posts, &x->request, x->pattern, x->in.wire, x->out.wire, x->root);
+    lad_request *request = &x->request;
+    return LAD_REGULAR_CALL(LAD_POST_NAMED, x->pattern, x->in.wire, x->out.wire, x->root);
 }
 
 static lad_err post_persistent(lad_posts *posts, lad_mpi_exchange *x) {

@@ -78,9 +78,4 @@ void lad_shift_exchange(lad_mpi_exchange *x, ptrdiff_t in, ptrdiff_t out);
                                   : CALL(Alltoall, alltoall, LAD_BOTH_WIRES(s, r)))
 #define LAD_BOTH_WIRES(s, r) (s).address, (s).count, (s).type, (r).address, (r).count, (r).type
 
-LAD_ALWAYS_INLINE lad_err lad_post_regular(lad_posts *posts, lad_request *request, lad_pattern pattern, lad_wire in,
-                                           lad_wire out, int root) {
-    return LAD_REGULAR_CALL(LAD_POST_NAMED, pattern, in, out, root);
-}
-
 #endif

@@ -26,27 +26,31 @@ lad_err lad_mpi_failure(int mpi_code, lad_handling handled);
 extern _Thread_local int lad_caught_code;
 
 /// Whether the MPI call just made inside the guard has failed, whatever it returned: see lad_library.hides_errors.
-static inline bool lad_was_caught(void) { return LAD_MAY_HIDE_ERRORS && __builtin_expect(lad_guard == LAD_CAUGHT, 0); }
+static inline bool lad_was_caught(const lad_guard_state *guard) {
+    return LAD_MAY_HIDE_ERRORS && __builtin_expect(*guard == LAD_CAUGHT, 0);
+}
 
 /// That call's true result.
 static inline int lad_mpi_code(int returned) {
-    return lad_was_caught() && returned == MPI_SUCCESS ? lad_caught_code : returned;
+    return lad_was_caught(&lad_guard) && returned == MPI_SUCCESS ? lad_caught_code : returned;
 }
 
 /// For a call that has failed, whatever it returned.
-lad_err lad_mpi_failed(int returned);
+lad_err lad_mpi_failed(int returned) __attribute__((cold));
 
-static inline lad_err lad_mpi_result(int returned) {
-    if (__builtin_expect(returned != MPI_SUCCESS, 0) || lad_was_caught()) {
+static inline lad_err lad_mpi_result(lad_guard_state *guard, int returned) {
+    if (__builtin_expect(returned != MPI_SUCCESS, 0) || lad_was_caught(guard)) {
         const lad_err err = lad_mpi_failed(returned);
         return err ? err : LAD_ERR_MPI;
     }
-    lad_guard = LAD_OUTSIDE;
+    *guard = LAD_OUTSIDE;
     return LAD_OK;
 }
 
-/// Makes an MPI call, and gives a lad_err.
-#define LAD_MPI(call) (lad_guard = LAD_INSIDE, lad_mpi_result(call))
+/// Makes an MPI call, and gives a lad_err. `serial` is a constant, for paths that threads never take.
+#define LAD_MPI_AS(serial, call) (*LAD_GUARD_AS(serial) = LAD_INSIDE, lad_mpi_result(LAD_GUARD_AS(serial), call))
+#define LAD_GUARD_AS(serial) ((serial) ? &lad_serial_guard : &lad_guard)
+#define LAD_MPI(call) LAD_MPI_AS(false, call)
 #define LAD_TRY_MPI(call) LAD_TRY(LAD_MPI(call))
 
 /// NULL, or what has more to say when a message too long for one of the program's own MPI calls ends the job.
@@ -62,7 +66,7 @@ bool lad_has_own_handler(MPI_Comm comm);
 
 /// Whether a failure on this communicator would reach the program's handler, but not Lading.
 static inline bool lad_hides_errors(MPI_Comm comm) {
-    return LAD_MAY_HIDE_ERRORS && lad_library.hides_errors && lad_has_own_handler(comm);
+    return LAD_MAY_HIDE_ERRORS && __builtin_expect(lad_library.hides_errors, 0) && lad_has_own_handler(comm);
 }
 
 /// Puts the stand-in on such a communicator, until lad_restore_handler gets what this returns. Among threads it
@@ -79,7 +83,7 @@ bool lad_errors_are_fatal(MPI_Comm comm);
 
 /// Adds the call to the last error's message, and follows the communicator's or the window's error handler.
 /// Where there is none, because MPI is not running, it prints the message and exits.
-lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *call);
+lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *call) __attribute__((cold));
 lad_err lad_raise_on_window(lad_err code, MPI_Win win, const char *site, const char *call);
 
 #endif

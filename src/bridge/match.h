@@ -23,6 +23,8 @@ lad_err lad_read_envelope(const MPI_Status *status, lad_envelope *out);
 static inline size_t lad_quick_size(const MPI_Status *status) {
 #if defined(OPEN_MPI) && OMPI_MAJOR_VERSION <= 5
     return status->_ucount; // part of its ABI
+#elif LAD_FAMILY_ == LAD_FAMILY_MPICH_
+    return (unsigned)status->count_lo; // the same
 #else
     int size = 0;
     MPI_Get_count(status, MPI_BYTE, &size);

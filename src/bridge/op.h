@@ -10,7 +10,7 @@
 
 #include <lading/reduce.h>
 
-extern MPI_Op lad_mpi_ops[LAD_OP_COUNT];
+extern MPI_Op lad_mpi_ops[LAD_OP_COUNT] __attribute__((visibility("hidden")));
 
 typedef enum {
     LAD_NATIVE_WRONG,   ///< MPI lacks it, or errs
@@ -20,7 +20,7 @@ typedef enum {
 } lad_native_support;
 
 /// How MPI's own operation does on a basic type that suits it.
-extern unsigned char lad_native[LAD_OP_COUNT][LAD_BASIC_COUNT];
+extern unsigned char lad_native[LAD_OP_COUNT][LAD_BASIC_COUNT] __attribute__((visibility("hidden")));
 
 /// MPI has no arithmetic on MPI_CHAR.
 static inline lad_basic lad_arithmetic_basic(lad_basic basic) {

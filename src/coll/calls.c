@@ -20,14 +20,19 @@ static lad_err run_varying(const lad_exchange_call *c) {
 
 /// Objects differ in size, whatever the call.
 __attribute__((noinline)) static lad_err run_regular(const lad_exchange_call *c) {
+    const lad_exchange_options *how = &c->how;
+    const lad_call *call = &c->base.call;
+    if (lad_is_blocking(&c->base) && !how->resize && how->pattern <= LAD_ALLTOALL)
+        LAD_TRY_SMALL(lad_exchange_small(false, how->pattern, call->comm, c->base.in, c->base.out, how->root),
+                      call->comm, call->site, call->name);
     lad_exchange room;
     return lad_run_or_add(lad_moves_objects(c) ? &lad_varying_exchange : &lad_regular_exchange, &c->base, &room.op);
 }
 
 lad_err lad_bcast(MPI_Comm comm, const lad_buf *b, const lad_bcast_opts *opts) {
+    if (LAD_IS_BLOCKING(opts))
+        LAD_TRY_FLAT(lad_exchange_small(true, LAD_BCAST, comm, b, b, opts->root), comm, opts->site, __func__);
     LAD_OPTIONS(lad_bcast_opts, o, opts);
-    if (!o_error && !o.async && !o.plan)
-        LAD_TRY_SMALL(lad_exchange_small(LAD_BCAST, comm, b, b, o.root), comm, o.site, __func__);
     return run_regular(&(lad_exchange_call){{ASYNC_CALL, o.plan, b, b}, 1, .how = {LAD_BCAST, .root = o.root}});
 }
 
@@ -38,9 +43,9 @@ lad_err lad_bcastv(MPI_Comm comm, const lad_buf *b, const lad_bcastv_opts *opts)
 }
 
 lad_err lad_gather(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_gather_opts *opts) {
+    if (LAD_IS_BLOCKING(opts) && !opts->resize)
+        LAD_TRY_FLAT(lad_exchange_small(true, LAD_GATHER, comm, in, out, opts->root), comm, opts->site, __func__);
     LAD_OPTIONS(lad_gather_opts, o, opts);
-    if (!o_error && !o.async && !o.plan && !o.resize)
-        LAD_TRY_SMALL(lad_exchange_small(LAD_GATHER, comm, in, out, o.root), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_GATHER, .root = o.root, .resize = o.resize));
 }
 
@@ -50,9 +55,9 @@ lad_err lad_gatherv(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const 
 }
 
 lad_err lad_allgather(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_allgather_opts *opts) {
+    if (LAD_IS_BLOCKING(opts) && !opts->resize)
+        LAD_TRY_FLAT(lad_exchange_small(true, LAD_ALLGATHER, comm, in, out, 0), comm, opts->site, __func__);
     LAD_OPTIONS(lad_allgather_opts, o, opts);
-    if (!o_error && !o.async && !o.plan && !o.resize)
-        LAD_TRY_SMALL(lad_exchange_small(LAD_ALLGATHER, comm, in, out, 0), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_ALLGATHER, .resize = o.resize));
 }
 
@@ -62,9 +67,9 @@ lad_err lad_allgatherv(MPI_Comm comm, const lad_buf *in, const lad_buf *out, con
 }
 
 lad_err lad_scatter(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_bcast_opts *opts) {
+    if (LAD_IS_BLOCKING(opts))
+        LAD_TRY_FLAT(lad_exchange_small(true, LAD_SCATTER, comm, in, out, opts->root), comm, opts->site, __func__);
     LAD_OPTIONS(lad_bcast_opts, o, opts);
-    if (!o_error && !o.async && !o.plan)
-        LAD_TRY_SMALL(lad_exchange_small(LAD_SCATTER, comm, in, out, o.root), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_SCATTER, .root = o.root));
 }
 
@@ -74,9 +79,9 @@ lad_err lad_scatterv(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const
 }
 
 lad_err lad_alltoall(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_allgather_opts *opts) {
+    if (LAD_IS_BLOCKING(opts) && !opts->resize)
+        LAD_TRY_FLAT(lad_exchange_small(true, LAD_ALLTOALL, comm, in, out, 0), comm, opts->site, __func__);
     LAD_OPTIONS(lad_allgather_opts, o, opts);
-    if (!o_error && !o.async && !o.plan && !o.resize)
-        LAD_TRY_SMALL(lad_exchange_small(LAD_ALLTOALL, comm, in, out, 0), comm, o.site, __func__);
     return run_regular(EXCHANGE(LAD_ALLTOALL, .resize = o.resize));
 }
 

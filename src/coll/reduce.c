@@ -211,28 +211,30 @@ static lad_err persist(lad_operation *op) {
     return lad_persist_reduction(&op->posts, &r->mpi);
 }
 
+static inline lad_err try_small(const reduce_call *c) {
+    const lad_context *context = lad_short_context(c->base.call.comm, c->root);
+    const lad_buf *in = c->base.in, *out = c->base.out;
+    if (!context || !in || !out || !lad_is_flat(in, false)) return LAD_DECLINED;
+    const bool receives = c->kind != LAD_REDUCE || context->rank == c->root;
+    if (receives && (!lad_is_flat(out, true) || out->type != in->type || out->count != in->count)) return LAD_DECLINED;
+    return lad_reduce_small(false, c->kind, context, in->data, receives ? out->data : NULL, in->count, in->type, c->op,
+                            c->root);
+}
+
 __attribute__((noinline)) static lad_err run(const reduce_call *c) {
     static const lad_kind reducing = {
         sizeof(reduction),  prepare,           start, .finish = finish, .persist = persist,
         .declare = declare, .collective = true};
+    const lad_call *call = &c->base.call;
+    if (lad_is_blocking(&c->base) && !c->resize && c->kind != LAD_EXSCAN && c->kind != LAD_REDUCE_SCATTER)
+        LAD_TRY_SMALL(try_small(c), call->comm, call->site, call->name);
     reduction room;
     return lad_run_or_add(&reducing, &c->base, &room.op);
-}
-
-LAD_ALWAYS_INLINE lad_err try_small(lad_reduce_kind kind, MPI_Comm comm, const lad_buf *in, const lad_buf *out,
-                                    const lad_op *op, int root) {
-    const lad_context *context = lad_short_context(comm, root);
-    if (!context || !in || !out || !lad_is_flat(in, false)) return LAD_DECLINED;
-    const bool receives = kind != LAD_REDUCE || context->rank == root;
-    if (receives && (!lad_is_flat(out, true) || out->type != in->type || out->count != in->count)) return LAD_DECLINED;
-    return lad_reduce_small(kind, context, in->data, receives ? out->data : NULL, in->count, in->type, op, root);
 }
 
 lad_err lad_reduce(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const lad_op *op,
                    const lad_reduce_opts *opts) {
     LAD_OPTIONS(lad_reduce_opts, o, opts);
-    if (!o_error && !o.async && !o.plan && !o.resize)
-        LAD_TRY_SMALL(try_small(LAD_REDUCE, comm, in, out, op, o.root), comm, o.site, __func__);
     return run(&(reduce_call){
         {{LAD_CALL(comm), .async = o.async, .id = o.id}, o.plan, in, out}, LAD_REDUCE, op, o.root, o.resize});
 }
@@ -240,8 +242,6 @@ lad_err lad_reduce(MPI_Comm comm, const lad_buf *in, const lad_buf *out, const l
 lad_err lad_run_rootless(const char *name, lad_reduce_kind kind, MPI_Comm comm, const lad_buf *in, const lad_buf *out,
                          const lad_op *op, const lad_allreduce_opts *opts) {
     LAD_OPTIONS(lad_allreduce_opts, o, opts);
-    if (!o_error && !o.async && !o.plan && !o.resize && (kind == LAD_ALLREDUCE || kind == LAD_SCAN))
-        LAD_TRY_SMALL(try_small(kind, comm, in, out, op, 0), comm, o.site, name);
     return run(&(reduce_call){
         {{name, o.site, comm, o_error, .id = o.id, .async = o.async}, o.plan, in, out}, kind, op, 0, o.resize});
 }

@@ -19,13 +19,13 @@ static void fill_slot(lad_context *context) {
     slot->context = context;
     slot->short_peers = lad_settings.check ? 0 : (unsigned)context->size;
     slot->flat_peers = lad_settings.profiling ? 0 : slot->short_peers;
-    slot->short_collectives = !lad_settings.check && !context->inter;
+    slot->flat_context = slot->flat_peers && !lad_library.threaded && !context->inter ? context : NULL;
     slot->comm = context->comm;
 }
 
 static void empty_slot(lad_context_slot *slot) {
     slot->short_peers = slot->flat_peers = 0;
-    slot->short_collectives = false;
+    slot->flat_context = NULL;
     slot->comm = (MPI_Comm)0;
     slot->context = NULL;
 }

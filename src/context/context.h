@@ -58,7 +58,7 @@ typedef struct {
     _Alignas(32) _Atomic(MPI_Comm) comm;
     atomic_uint short_peers; ///< ranks below this may take the short paths: all of them, or under the checks none
     atomic_uint flat_peers;  ///< the same for p2p/flat.c, which does not even test for a profile; so under one, none
-    atomic_bool short_collectives;
+    _Atomic(lad_context *) flat_context; ///< the next, if collectives may take the flat path; otherwise NULL
     _Atomic(lad_context *) context;
 } lad_context_slot;
 
@@ -66,7 +66,10 @@ enum { LAD_CONTEXT_BITS = 10 };
 extern lad_context_slot lad_context_slots[1 << LAD_CONTEXT_BITS] __attribute__((visibility("hidden")));
 
 static inline lad_context_slot *lad_slot_for(MPI_Comm comm) {
-    return &lad_context_slots[(uint32_t)(uintptr_t)comm * UINT32_C(0x9E3779B1) >> (32 - LAD_CONTEXT_BITS)];
+    lad_context_slot *slot =
+        &lad_context_slots[(uint32_t)(uintptr_t)comm * UINT32_C(0x9E3779B1) >> (32 - LAD_CONTEXT_BITS)];
+    __asm__("" : "+r"(slot)); // GCC would work out each atomic member's address anew
+    return slot;
 }
 
 /// An empty slot holds a zeroed handle, but has no peers and no context.
@@ -85,20 +88,30 @@ static inline unsigned lad_peers_of(MPI_Comm comm, bool flat) {
 static inline unsigned lad_short_peers(MPI_Comm comm) { return lad_peers_of(comm, false); }
 static inline unsigned lad_flat_peers(MPI_Comm comm) { return lad_peers_of(comm, true); }
 
-/// Returns from a collective's public function, unless the short path has declined.
-#define LAD_TRY_SMALL(attempt, comm, site, name)                                                        \
+/// Returns from a collective's public function, unless the flat path has declined.
+#define LAD_TRY_FLAT(attempt, comm, site, name)                                                         \
     do {                                                                                                \
-        const lad_err outcome_ = LAD_PROFILED_COLLECTIVE(attempt, comm, site, name);                    \
+        const lad_err outcome_ = (attempt);                                                             \
         if (outcome_ != LAD_DECLINED) return outcome_ ? lad_raise(outcome_, comm, site, name) : LAD_OK; \
     } while (0)
 
-/// The communicator's context, if a call with this root may take the short path.
-static inline const lad_context *lad_short_context(MPI_Comm comm, int root) {
+/// The same for the short path, which may be profiled.
+#define LAD_TRY_SMALL(attempt, comm, site, name) \
+    LAD_TRY_FLAT(LAD_PROFILED_COLLECTIVE(attempt, comm, site, name), comm, site, name)
+
+/// The communicator's context, if a collective with this root may take the short path; or with `flat`, the flat one.
+LAD_ALWAYS_INLINE const lad_context *lad_context_for_path(bool flat, MPI_Comm comm, int root) {
     const lad_context_slot *slot = lad_slot_for(comm);
-    if (!lad_slot_holds(slot, comm) || !atomic_load_explicit(&slot->short_collectives, memory_order_relaxed))
+    if (!lad_slot_holds(slot, comm)) return NULL;
+    const lad_context *context =
+        atomic_load_explicit(flat ? &slot->flat_context : &slot->context, memory_order_relaxed);
+    if (!context || (!flat && (context->inter || !atomic_load_explicit(&slot->short_peers, memory_order_relaxed))))
         return NULL;
-    const lad_context *context = atomic_load_explicit(&slot->context, memory_order_relaxed);
     return (unsigned)root < (unsigned)context->size && !lad_hides_errors(comm) ? context : NULL;
+}
+
+static inline const lad_context *lad_short_context(MPI_Comm comm, int root) {
+    return lad_context_for_path(false, comm, root);
 }
 
 lad_err lad_find_context(MPI_Comm comm, lad_context **out);

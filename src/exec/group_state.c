@@ -15,17 +15,13 @@ static bool take(atomic_bool *taken) {
     return true;
 }
 
-/// A room is left as an empty state, but for these members.
+lad_group_room lad_rooms[LAD_ROOMS];
+
 lad_group_state *lad_take_room(void) {
-    enum { ROOMS = 8 };
-    static lad_group_room rooms[ROOMS];
-    for (lad_group_room *r = rooms; r < rooms + ROOMS; r++) {
+    for (lad_group_room *r = lad_rooms; r < lad_rooms + LAD_ROOMS; r++) {
         if (!take(&r->taken)) continue;
-        lad_group_state *s = &r->state;
-        if (!s->room) *s = (lad_group_state){slots_of(r), .cap = LAD_ROOM_SLOTS, .room = r};
-        s->end = s->lent = 0;
-        s->light = true;
-        return s;
+        if (!r->state.cap) r->state = (lad_group_state){slots_of(r), .cap = LAD_ROOM_SLOTS};
+        return lad_enter_room(r);
     }
     return NULL;
 }

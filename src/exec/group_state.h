@@ -19,6 +19,7 @@ typedef struct lad_group_state {
     struct lad_group_room *room;   ///< that this is part of, or NULL
     size_t lent;                   ///< bytes of that
     bool light;                    ///< all its operations are, and only `end` counts them: see light.h
+    bool has_chores;               ///< some light message has staging to unpack, or a context to release
 } lad_group_state;
 
 enum { LAD_ROOM_SLOTS = 64, LAD_ROOM_BYTES = 64 << 10 };
@@ -34,6 +35,25 @@ typedef struct lad_group_room {
     int indices[LAD_ROOM_SLOTS];
     _Alignas(LAD_CACHE_LINE) char memory[LAD_ROOM_BYTES];
 } lad_group_room;
+
+enum { LAD_ROOMS = 8 };
+extern lad_group_room lad_rooms[LAD_ROOMS] __attribute__((visibility("hidden")));
+
+/// A room is left as an empty state, but for these members.
+static inline lad_group_state *lad_enter_room(lad_group_room *room) {
+    room->state.room = room;
+    room->state.end = room->state.lent = 0;
+    room->state.light = true;
+    room->state.has_chores = false;
+    return &room->state;
+}
+
+/// As the next, but without threads, and only if the first room is free and has been used before.
+static inline lad_group_state *lad_take_first_room(void) {
+    if (atomic_load_explicit(&lad_rooms->taken, memory_order_relaxed) || !lad_rooms->state.cap) return NULL;
+    atomic_store_explicit(&lad_rooms->taken, true, memory_order_relaxed);
+    return lad_enter_room(lad_rooms);
+}
 
 /// An empty state that is light, or NULL if all rooms are taken.
 lad_group_state *lad_take_room(void);

@@ -42,6 +42,11 @@ void lad_end_lightness(lad_group *group) {
     lad_group_trim(group);
 }
 
+lad_err lad_fail_to_post(lad_err err, lad_group *group, MPI_Comm comm, const char *site, const char *call) {
+    lad_end_lightness(group);
+    return lad_raise(err, comm, site, call);
+}
+
 static bool are_as_expected(const lad_group_state *s) {
     for (size_t i = 0; i < s->end; i++) {
         const lad_light *light = light_of(s->slot.ops[i]);
@@ -69,6 +74,14 @@ __attribute__((noinline)) static void hand_over(lad_group_state *s, int code, la
     }
 }
 
+__attribute__((noinline)) static void do_chores(const lad_group_state *s) {
+    for (size_t i = 0; i < s->end; i++) {
+        lad_light *light = light_of(s->slot.ops[i]);
+        if (light->receives) unpack(light);
+        lad_context_release(light->context);
+    }
+}
+
 void lad_wait_lightly(lad_group *group) {
     lad_group_state *s = group->state;
     lad_handling handled;
@@ -77,10 +90,6 @@ void lad_wait_lightly(lad_group *group) {
         hand_over(s, code, handled);
         return;
     }
-    for (size_t i = 0; i < s->end; i++) {
-        lad_light *light = light_of(s->slot.ops[i]);
-        if (light->receives) unpack(light);
-        lad_context_release(light->context);
-    }
+    if (s->has_chores) do_chores(s);
     lad_leave_room(group);
 }

@@ -20,29 +20,46 @@ typedef struct {
     lad_operation op;
 } lad_light;
 
+/* With `flat`, these are for a process without threads in MPI, take only a light group, and call nothing. */
+
 /// Room for one, followed by `staging` bytes; or NULL. Its request goes in *handle.
-static inline lad_light *lad_reserve_light(lad_group *group, size_t staging, MPI_Request **handle) {
-    lad_group_state *s = group->state ? group->state : (group->state = lad_take_room());
-    if (!s || s->end == s->cap || sizeof(lad_light) + staging > LAD_ROOM_BYTES - s->lent) return NULL;
+LAD_ALWAYS_INLINE lad_light *lad_reserve_light(bool flat, lad_group *group, size_t staging, MPI_Request **handle) {
+    lad_group_state *s = group->state ? group->state : (group->state = flat ? lad_take_first_room() : lad_take_room());
+    if (!s || (flat && !s->light) || s->end == s->cap || sizeof(lad_light) + staging > LAD_ROOM_BYTES - s->lent)
+        return NULL;
     lad_light *light = (lad_light *)(void *)(s->room->memory + s->lent);
     s->lent += (sizeof *light + staging + LAD_CACHE_LINE - 1) / LAD_CACHE_LINE * LAD_CACHE_LINE;
     *handle = &s->slot.set.handles[s->end];
     return light;
 }
 
+LAD_ALWAYS_INLINE void lad_light_expects(lad_light *light, lad_node *element, size_t size, lad_status *status) {
+    light->receives = true;
+    light->status = status;
+    light->expected.element = element;
+    light->expected.size = size;
+    light->staging = NULL;
+}
+
 void lad_add_as_operation(lad_group_state *s, lad_light *light);
 
 /// Once its request is posted.
-static inline void lad_add_light(lad_group *group, lad_light *light, MPI_Comm comm, const char *site, int id) {
+LAD_ALWAYS_INLINE void lad_add_light(bool flat, lad_group *group, lad_light *light, MPI_Comm comm, const char *site,
+                                     int id) {
     lad_group_state *s = group->state;
-    light->context = lad_context_retain(atomic_load_explicit(&lad_slot_for(comm)->context, memory_order_relaxed));
+    light->context = atomic_load_explicit(&lad_slot_for(comm)->context, memory_order_relaxed);
+    if (light->context->is_counted) lad_context_retain(light->context), s->has_chores = true;
     light->expected.arg = (lad_arg){site, 1};
     light->id = id;
-    if (s->light)
+    if (flat || s->light)
         s->slot.ops[s->end++] = &light->op;
     else
         lad_add_as_operation(s, light);
 }
+
+/// Raises the error of a post that has reserved a light message.
+lad_err lad_fail_to_post(lad_err err, lad_group *group, MPI_Comm comm, const char *site, const char *call)
+    __attribute__((cold));
 
 /// Makes operations of a group's light messages, if it has any. An empty group then holds nothing.
 void lad_end_lightness(lad_group *group);

@@ -19,8 +19,12 @@ enum { LAD_VIEW_CACHE_BITS = 6 };
 /// One for reading and one for writing, so that the two sides of a call never displace each other.
 extern lad_cached_view lad_view_cache[2][1 << LAD_VIEW_CACHE_BITS] __attribute__((visibility("hidden")));
 
+/// The faces of a grid start at one corner, so their strides count too.
 LAD_ALWAYS_INLINE lad_cached_view *lad_cache_entry_for(const lad_buf *first, bool write) {
-    return &lad_view_cache[write][(uintptr_t)first->data * UINT64_C(0x9E3779B97F4A7C15) >> (64 - LAD_VIEW_CACHE_BITS)];
+    uint64_t key = (uintptr_t)first->data;
+    if (first->flags & LAD_BUF_STRIDED_ && first->ndim)
+        key += (uint64_t)first->strides[0] + 2 * (uint64_t)first->strides[first->ndim - 1];
+    return &lad_view_cache[write][key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - LAD_VIEW_CACHE_BITS)];
 }
 
 LAD_ALWAYS_INLINE bool lad_cache_holds(const lad_cached_view *entry, const lad_buf *buffers, size_t n) {

@@ -27,12 +27,21 @@ typedef struct {
     lad_small_view view[LAD_SMALL_MEMBERS];
 } lad_small;
 
+static inline bool lad_has_dense_flags(const lad_buf *b, bool write) {
+    return !(b->flags & ~(LAD_BUF_RAW_ | (write ? 0U : LAD_BUF_CONST_)));
+}
+
 /// Whether the buffer is b->count neighbouring numbers at b->data, and there are some.
 static inline bool lad_is_flat(const lad_buf *b, bool write) {
-    if (b->flags & ~(LAD_BUF_RAW_ | (write ? 0U : LAD_BUF_CONST_))) return false;
+    if (!lad_has_dense_flags(b, write)) return false;
     const bool sound = __builtin_expect(b->hints & LAD_HINT_SOUND_, 1) ||
                        (b->data && b->type && LAD_IS_SOUND_(b->count, b->beyond) && !(b->hints & LAD_HINT_MISREAD_));
     return sound && b->type->basic;
+}
+
+/// The same by the macros' word alone, for the flat paths. The type may be a struct, which their tables refuse.
+LAD_ALWAYS_INLINE bool lad_is_hinted_flat(const lad_buf *b, bool write) {
+    return b && lad_has_dense_flags(b, write) && b->hints & LAD_HINT_SOUND_;
 }
 
 enum { LAD_SIMPLE_VIEW = LAD_BUF_CONST_ | LAD_BUF_STRIDED_ | LAD_BUF_PICK_ | LAD_BUF_FIELDS_ | LAD_BUF_ON_ };
@@ -81,14 +90,14 @@ static inline void lad_small_copy_view(lad_small_view *to, const lad_small_view 
     if (from->tile.parts == &from->run) to->tile.parts = &to->run;
 }
 
-static inline void lad_small_move_view(lad_small_view *view, char *packed, bool unpack) {
+LAD_ALWAYS_INLINE void lad_small_move_view(lad_small_view *view, char *packed, bool unpack) {
     view->tile.packed = packed;
     view->tile.unpack = unpack;
     view->loop(&view->tile);
 }
 
 /// For data that has views.
-static inline void lad_small_move(lad_small *s, char *packed, bool unpack) {
+LAD_ALWAYS_INLINE void lad_small_move(lad_small *s, char *packed, bool unpack) {
     lad_small_move_view(s->view, packed, unpack);
     for (size_t i = 1; i < s->n; i++) {
         packed += s->view[i - 1].tile.rows * s->view[i - 1].tile.row_size;

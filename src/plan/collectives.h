@@ -15,6 +15,10 @@ typedef struct {
 
 lad_err lad_add_collective(const lad_kind *kind, const lad_collective_call *c);
 
+static inline bool lad_is_blocking(const lad_collective_call *c) {
+    return !c->call.refusal && !c->call.async && !c->plan;
+}
+
 /// lad_run; or with a plan, adds the call to that.
 static inline lad_err lad_run_or_add(const lad_kind *kind, const lad_collective_call *c, lad_operation *room) {
     return c->plan ? lad_add_collective(kind, c) : lad_run(kind, &c->call, room);

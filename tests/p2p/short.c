@@ -112,3 +112,33 @@ TEST(one_bad_message_spoils_no_other) {
     CHECK_VALUES(int, second, 2, 0, 3, 0);
     CHECK(group.state == NULL);
 }
+
+TEST(a_flat_exchange_checks_what_arrives) {
+    const int two[] = {2, 3};
+    int pair[2] = {0}, three[3] = {0};
+    CHECK_OK(lad_sendrecv(comm, two, next, pair, prev, .send_tag = 4, .recv_tag = MPI_ANY_TAG));
+    CHECK_VALUES(int, pair, 2, 3);
+    CHECK_OK(lad_sendrecv(comm, two, MPI_PROC_NULL, three, MPI_PROC_NULL));
+    CHECK_VALUES(int, three, 0, 0, 0);
+    CHECK_FAILS(lad_sendrecv(comm, two, next, three, prev), LAD_ERR_SIZE, "'three' holds 3 int");
+    CHECK_FAILS(lad_sendrecv(comm, lad_span(three, 2), next, lad_span(three + 1, 2), prev), LAD_ERR_OVERLAP, "overlap");
+    CHECK_FAILS(lad_sendrecv(comm, two, size, pair, prev), LAD_ERR_RANK, "the destination is");
+    CHECK_FAILS(lad_sendrecv(comm, two, next, pair, prev, .tag = -5), LAD_ERR_TAG, "the tag is -5");
+}
+
+/// The second round finds the first room ready.
+TEST(flat_messages_keep_their_ids_and_their_communicator) {
+    for (int round = 0; round < 2; round++) {
+        MPI_Comm own;
+        MPI_Comm_dup(MPI_COMM_SELF, &own);
+        const int two[] = {2, round};
+        int pair[2] = {0}, none[2] = {0}, ids = 0;
+        lad_group group = {0};
+        CHECK_OK(lad_recv(own, none, MPI_PROC_NULL, .async = &group, .id = 1));
+        CHECK_OK(lad_recv(own, pair, 0, .tag = 7, .async = &group, .id = 2));
+        CHECK_OK(lad_send(own, two, 0, .tag = 7, .async = &group, .id = 4));
+        MPI_Comm_free(&own);
+        for (lad_status status; lad_wait_any(&group, &status); ids += status.id) CHECK(status.error == LAD_OK);
+        CHECK(ids == 7 && pair[0] == 2 && pair[1] == round && none[0] == 0);
+    }
+}

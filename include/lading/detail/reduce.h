@@ -5,17 +5,21 @@
 /* See lad_send_. */
 LAD_INLINE_ lad_err lad_allreduce_(MPI_Comm lad_comm, const lad_buf *lad_in, const lad_buf *lad_out,
                                    const lad_op *lad_how, const lad_allreduce_opts *lad_o) {
-    if (LAD_IS_FLAT_(*lad_in, LAD_BUF_CONST_) && LAD_IS_FLAT_(*lad_out, 0) && lad_in->type == lad_out->type &&
-        lad_in->count == lad_out->count && !LAD_EXCEEDS_ALLOCATION_(*lad_in, lad_in->count) &&
-        !LAD_EXCEEDS_ALLOCATION_(*lad_out, lad_out->count) && !lad_o->async && !lad_o->plan)
+    if (LAD_ARE_FLAT_(*lad_in, *lad_out) && lad_in->count == lad_out->count && !lad_o->async && !lad_o->plan)
         return lad_allreduce_flat_(lad_comm, lad_in->data, lad_out->data, lad_in->count, lad_in->type, lad_how,
                                    lad_o->site);
     return (lad_allreduce)(lad_comm, lad_in, lad_out, lad_how, lad_o);
 }
 
-#define LAD_ALLREDUCE_(text, comm, in, out, ...)                                          \
-    lad_allreduce_(comm, LAD_IN_(in), LAD_OUT_(out), LAD_OP_ARG_(LAD_LAST_(__VA_ARGS__)), \
-                   LAD_OPTIONS_(lad_allreduce_opts, text, __VA_ARGS__))
+LAD_INLINE_ lad_err lad_reduce_(MPI_Comm lad_comm, const lad_buf *lad_in, const lad_buf *lad_out, const lad_op *lad_how,
+                                const lad_reduce_opts *lad_o) {
+    if (LAD_ARE_FLAT_(*lad_in, *lad_out) && lad_in->count == lad_out->count && !lad_o->async && !lad_o->plan &&
+        !lad_o->resize)
+        return lad_reduce_flat_(lad_comm, lad_in->data, lad_out->data, lad_in->count, lad_in->type, lad_how,
+                                lad_o->root, lad_o->site);
+    return (lad_reduce)(lad_comm, lad_in, lad_out, lad_how, lad_o);
+}
+
 #define LAD_REDUCE_(f, T, text, comm, in, out, ...) \
     (f)(comm, LAD_IN_(in), LAD_OUT_(out), LAD_OP_ARG_(LAD_LAST_(__VA_ARGS__)), LAD_OPTIONS_(T, text, __VA_ARGS__))
 

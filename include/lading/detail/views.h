@@ -177,6 +177,11 @@ enum { lad_mark_ };
 /* True if the buffer is one run of whole elements in ordinary memory: the calls' inline test for their short path.
  * A shape that has no count must reach the library, which says what is wrong with it. */
 #define LAD_IS_FLAT_(b, allowed) (!((b).flags & ~(uint32_t)(allowed)) && ((b).ndim < 2 || (b).count != SIZE_MAX))
+#define LAD_FITS_(b) (!LAD_EXCEEDS_ALLOCATION_(b, (b).count))
+
+/* Both, for an input and an output of one type. */
+#define LAD_ARE_FLAT_(in, out) \
+    (LAD_IS_FLAT_(in, LAD_BUF_CONST_) && LAD_IS_FLAT_(out, 0) && (in).type == (out).type && LAD_FITS_(in) && LAD_FITS_(out))
 
 // clang-format on
 

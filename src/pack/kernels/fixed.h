@@ -109,13 +109,13 @@ static void fixed_kernel(const lad_tile *tile) {
 
 /* The same loops for a small tile, each as a function that needs no further choice. */
 
-LAD_ALWAYS_INLINE void small_strided(const lad_tile *t, method how, size_t word) {
+LAD_ALWAYS_INLINE void small_strided(const lad_tile *t, size_t rows, method how, size_t word) {
     const cursor user = {lad_address(t->user, t->parts->offset), t->stride, t->row_stride};
     const cursor packed = {t->packed, (ptrdiff_t)(how == ONE ? word : t->unit), (ptrdiff_t)t->row_size};
     if (t->unpack)
-        strided_runs(user, packed, t->rows, (ptrdiff_t)t->cols, false, t->unit, how, word);
+        strided_runs(user, packed, rows, (ptrdiff_t)t->cols, false, t->unit, how, word);
     else
-        strided_runs(packed, user, t->rows, (ptrdiff_t)t->cols, false, t->unit, how, word);
+        strided_runs(packed, user, rows, (ptrdiff_t)t->cols, false, t->unit, how, word);
 }
 
 LAD_ALWAYS_INLINE void small_indexed(const lad_tile *tile, method how, size_t word) {
@@ -127,8 +127,9 @@ LAD_ALWAYS_INLINE void small_indexed(const lad_tile *tile, method how, size_t wo
         indexed_either(&t, t.unit, how, word);
 }
 
-#define SMALL_LOOPS(how, word)                                                                   \
-    static void strided_##how##_##word(const lad_tile *tile) { small_strided(tile, how, word); } \
+#define SMALL_LOOPS(how, word)                                                                               \
+    static void row_##how##_##word(const lad_tile *tile) { small_strided(tile, 1, how, word); }              \
+    static void strided_##how##_##word(const lad_tile *tile) { small_strided(tile, tile->rows, how, word); } \
     static void indexed_##how##_##word(const lad_tile *tile) { small_indexed(tile, how, word); }
 EACH_WIDTH(SMALL_LOOPS)
 
@@ -136,7 +137,7 @@ static void small_moves(const lad_tile *tile) { move_by_move(tile, tile->moves, 
 
 static lad_tile_loop *small_loop(const lad_tile *tile) {
     const size_t size = tile->unit;
-#define STRIDED_LOOP(how, word) return strided_##how##_##word
+#define STRIDED_LOOP(how, word) return tile->rows == 1 ? row_##how##_##word : strided_##how##_##word
 #define INDEXED_LOOP(how, word) return indexed_##how##_##word
     if (tile->nparts == 1 && !tile->index) BY_WIDTH(size, STRIDED_LOOP);
     if (tile->nparts == 1 && tile->rows == 1) BY_WIDTH(size, INDEXED_LOOP);
