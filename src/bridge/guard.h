@@ -36,7 +36,7 @@ static inline int lad_mpi_code(int returned) {
 }
 
 /// For a call that has failed, whatever it returned.
-lad_err lad_mpi_failed(int returned) __attribute__((cold));
+lad_err lad_mpi_failed(int returned);
 
 static inline lad_err lad_mpi_result(lad_guard_state *guard, int returned) {
     if (__builtin_expect(returned != MPI_SUCCESS, 0) || lad_was_caught(guard)) {
@@ -83,7 +83,7 @@ bool lad_errors_are_fatal(MPI_Comm comm);
 
 /// Adds the call to the last error's message, and follows the communicator's or the window's error handler.
 /// Where there is none, because MPI is not running, it prints the message and exits.
-lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *call) __attribute__((cold));
+lad_err lad_raise(lad_err code, MPI_Comm comm, const char *site, const char *call);
 lad_err lad_raise_on_window(lad_err code, MPI_Win win, const char *site, const char *call);
 
 #endif

@@ -58,8 +58,7 @@ LAD_ALWAYS_INLINE void lad_add_light(bool flat, lad_group *group, lad_light *lig
 }
 
 /// Raises the error of a post that has reserved a light message.
-lad_err lad_fail_to_post(lad_err err, lad_group *group, MPI_Comm comm, const char *site, const char *call)
-    __attribute__((cold));
+lad_err lad_fail_to_post(lad_err err, lad_group *group, MPI_Comm comm, const char *site, const char *call);
 
 /// Makes operations of a group's light messages, if it has any. An empty group then holds nothing.
 void lad_end_lightness(lad_group *group);

@@ -19,9 +19,9 @@ static inline bool is_plain(size_t count, const lad_type *type, int tag) {
     return __builtin_expect((unsigned)tag <= (unsigned)lad_library.largest_tag && count < lad_too_many[type->basic], 1);
 }
 
-static inline lad_err send_flat(MPI_Comm comm, const void *in, size_t count, int to, int tag, const lad_type *type,
-                                const char *site) {
-    const lad_err err = LAD_MPI(MPI_Send(in, (int)count, lad_mpi_basics[type->basic], to, tag, comm));
+LAD_ALWAYS_INLINE lad_err send_flat(bool serial, MPI_Comm comm, const void *in, size_t count, int to, int tag,
+                                    const lad_type *type, const char *site) {
+    const lad_err err = LAD_MPI_AS(serial, MPI_Send(in, (int)count, lad_mpi_basics[type->basic], to, tag, comm));
     return err ? lad_raise(err, comm, site, "lad_send") : LAD_OK;
 }
 
@@ -30,7 +30,7 @@ __attribute__((noinline)) static lad_err send_otherwise(MPI_Comm comm, const voi
                                                         const lad_type *type, const char *site) {
     const unsigned peers = is_plain(count, type, tag) ? lad_flat_peers(comm) : 0;
     if (peers && to == MPI_PROC_NULL) return LAD_OK;
-    return (unsigned)to < peers ? send_flat(comm, in, count, to, tag, type, site)
+    return (unsigned)to < peers ? send_flat(false, comm, in, count, to, tag, type, site)
                                 : lad_send_span_(comm, in, count, to, tag, type, site, 0);
 }
 
@@ -38,7 +38,7 @@ lad_err lad_send_flat_(MPI_Comm comm, const void *in, size_t count, int to, int 
                        const char *site) {
     if ((unsigned)to >= lad_flat_peers(comm) || !is_plain(count, type, tag) || lad_library.threaded)
         return send_otherwise(comm, in, count, to, tag, type, site);
-    return send_flat(comm, in, count, to, tag, type, site);
+    return send_flat(true, comm, in, count, to, tag, type, site);
 }
 
 /// For a receive that has failed, or has got a message of another size.

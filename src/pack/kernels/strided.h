@@ -54,7 +54,16 @@ LAD_ALWAYS_INLINE void gather_runs(cursor to, cursor from, size_t rows, ptrdiff_
     for (; rows; rows--, to = next_row(to), from = next_row(from)) {
         char *const last = step_on(to, n - each).at;
         cursor in = from;
-        for (char *out = to.at; out < last; out += LAD_LANE, in = opaque(step_on(in, each))) gather_lane(out, in, word);
+        char *out = to.at;
+        for (; word == 8 && last - out > 3 * LAD_LANE;
+             out += 4 * LAD_LANE) { // a lane is too little work for an iteration
+#pragma GCC unroll 2
+            for (ptrdiff_t half = 0; half < 4; half += 2, in = opaque(step_on(in, 2 * each))) {
+                gather_lane(out + half * LAD_LANE, in, word);
+                gather_lane(out + (half + 1) * LAD_LANE, step_on(in, each), word);
+            }
+        }
+        for (; out < last; out += LAD_LANE, in = opaque(step_on(in, each))) gather_lane(out, in, word);
         gather_lane(last, step_on(from, n - each), word);
     }
 }
