@@ -9,7 +9,7 @@
 
 /// A bounded receive takes up to two bytes more.
 typedef struct {
-    _Alignas(LAD_CACHE_LINE) char bytes[LAD_SMALL_SIZE + 2];
+    _Alignas(16) char bytes[LAD_SMALL_SIZE + 2];
 } staging;
 
 LAD_ALWAYS_INLINE bool wire_of(const lad_small *s, staging *room, lad_wire *w) {

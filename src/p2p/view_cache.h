@@ -1,6 +1,6 @@
 /* The small views that were opened lately. A program sends the same few in every step, and comparing one with its
  * like is quicker than opening it, since the kernel need not wait for the answer.
- * It has no lock, so it is not used where threads may call MPI at once. */
+ * It has no lock, so it stays empty where threads may call MPI at once. */
 #ifndef LAD_P2P_VIEW_CACHE_H
 #define LAD_P2P_VIEW_CACHE_H
 
@@ -40,7 +40,7 @@ lad_small *lad_open_uncached(const lad_buf *b, bool write, lad_small *room);
 /// As lad_small_open_views. The result is NULL, in `room`, or in the cache until the next call in that direction.
 LAD_ALWAYS_INLINE lad_small *lad_open_cached(const lad_buf *b, bool write, lad_small *room) {
     lad_cached_view *entry = lad_cache_entry_for(b, write);
-    return !lad_library.threaded && lad_cache_holds(entry, b, 1) ? &entry->opened : lad_open_uncached(b, write, room);
+    return lad_cache_holds(entry, b, 1) ? &entry->opened : lad_open_uncached(b, write, room);
 }
 
 #endif

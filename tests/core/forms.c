@@ -280,3 +280,25 @@ TEST(sizes_of_128_bits) {
     CHECK_FAILS(lad_type_hvector(2, 1, huge, lad_type_of(char), &type), LAD_ERR_OVERFLOW, "");
 }
 #endif
+
+/// The macro works out most slices itself, and leaves the others to the function.
+TEST(the_macro_slices_as_the_function_does) {
+    enum { ROWS = 4, REACH = ROWS + 2 };
+    static short table[ROWS][3];
+    int accepted = 0;
+    for (ptrdiff_t begin = -REACH; begin <= REACH; begin++) {
+        for (ptrdiff_t end = -REACH; end <= REACH; end++) {
+            for (ptrdiff_t step = -REACH; step <= REACH; step++) {
+                check_context("lad_step(%td, %td, %td)", begin, end, step);
+                const lad_axis axes[] = {lad_step(begin, end, step), LAD_ALL};
+                lad_buf_details a, b;
+                const lad_err err = lad_buf_info(lad_slice(table, axes[0], LAD_ALL), &a);
+                if (!CHECK(lad_buf_info((lad_slice)(lad_buf_of(table), 2, axes), &b) == err) || err) continue;
+                CHECK(a.data == b.data && a.count == b.count && a.shape[0] == b.shape[0] &&
+                      a.strides[0] == b.strides[0]);
+                accepted += step < 0 && a.count;
+            }
+        }
+    }
+    CHECK(accepted == REACH * ROWS * (ROWS + 1) / 2);
+}

@@ -26,10 +26,13 @@ LAD_INLINE_ bool lad_is_sound_array_(const lad_buf *lad_b, size_t lad_n) {
            lad_b->type->size <= LAD_SOUND_ITEM_;
 }
 
-/* An index, all, or a range that runs forwards and is not empty. */
+/* An index, all, or a range that is not empty. */
 LAD_INLINE_ bool lad_is_plain_axis_(lad_axis lad_a, size_t lad_length) {
     if (lad_a.kind == LAD_AXIS_ALL) return true;
     if (lad_a.kind == LAD_AXIS_INDEX) return (size_t)lad_a.begin < lad_length;
+    if (lad_a.step < 0)
+        return ~(size_t)lad_a.step < lad_length && (size_t)lad_a.begin < lad_length && -1 <= lad_a.end &&
+               lad_a.end < lad_a.begin;
     return (size_t)lad_a.step - 1 < lad_length && (size_t)lad_a.begin < (size_t)lad_a.end &&
            (size_t)lad_a.end <= lad_length;
 }
@@ -37,11 +40,12 @@ LAD_INLINE_ bool lad_is_plain_axis_(lad_axis lad_a, size_t lad_length) {
 /* Adds what remains of an axis to b, and returns the offset of its first element. */
 LAD_INLINE_ size_t lad_keep_axis_(lad_buf *lad_b, lad_axis lad_a, size_t lad_length, size_t lad_stride) {
     if (lad_a.kind != LAD_AXIS_INDEX) {
-        const size_t lad_by = lad_a.kind == LAD_AXIS_ALL ? 1 : (size_t)lad_a.step;
-        const size_t lad_n =
-            lad_a.kind == LAD_AXIS_ALL ? lad_length : (size_t)(lad_a.end - lad_a.begin - 1) / lad_by + 1;
+        const ptrdiff_t lad_by = lad_a.kind == LAD_AXIS_ALL ? 1 : lad_a.step;
+        const size_t lad_n = lad_a.kind == LAD_AXIS_ALL ? lad_length
+                             : lad_by < 0               ? (size_t)(lad_a.begin - lad_a.end - 1) / (size_t)-lad_by + 1
+                                                        : (size_t)(lad_a.end - lad_a.begin - 1) / (size_t)lad_by + 1;
         lad_b->shape[lad_b->ndim] = lad_n;
-        lad_b->strides[lad_b->ndim++] = (ptrdiff_t)(lad_n > 1 ? lad_stride * lad_by : lad_stride);
+        lad_b->strides[lad_b->ndim++] = (ptrdiff_t)(lad_n > 1 ? lad_stride * (size_t)lad_by : lad_stride);
     }
     return lad_a.kind == LAD_AXIS_ALL ? 0 : (size_t)lad_a.begin * lad_stride;
 }

@@ -112,10 +112,15 @@ static void fixed_kernel(const lad_tile *tile) {
 LAD_ALWAYS_INLINE void small_strided(const lad_tile *t, size_t rows, method how, size_t word) {
     const cursor user = {lad_address(t->user, t->parts->offset), t->stride, t->row_stride};
     const cursor packed = {t->packed, (ptrdiff_t)(how == ONE ? word : t->unit), (ptrdiff_t)t->row_size};
-    if (t->unpack)
-        strided_runs(user, packed, rows, (ptrdiff_t)t->cols, false, t->unit, how, word);
-    else
-        strided_runs(packed, user, rows, (ptrdiff_t)t->cols, false, t->unit, how, word);
+    const ptrdiff_t n = (ptrdiff_t)t->cols;
+    if (t->unpack) {
+        strided_runs(user, packed, rows, n, false, t->unit, how, word);
+    } else if (rows == 1 && (how == HALF || how == TWO) && word <= 16 && n > 4 && user.step >= packed.step) {
+        rows_by_fours(packed, user, 1, n - 1, false, 2 * word, ONE, 2 * word); // overshooting, as above
+        copy_run(step_on(packed, n - 1).at, step_on(user, n - 1).at, t->unit, how, word);
+    } else {
+        strided_runs(packed, user, rows, n, false, t->unit, how, word);
+    }
 }
 
 LAD_ALWAYS_INLINE void small_indexed(const lad_tile *tile, method how, size_t word) {
