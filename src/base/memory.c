@@ -92,6 +92,7 @@ void *lad_arena_alloc_once(lad_arena *arena, size_t n, size_t size) {
     const size_t bytes = total_size(n, size);
     if (bytes <= lad_settings.staging_limit) return lad_arena_alloc(arena, n, size);
     void *memory = reported(aligned_alloc(LAD_CACHE_LINE, lad_size_class(bytes)), bytes);
+    if (memory) lad_ask_for_pages_now(memory, bytes);
     return memory && !lad_arena_defer(arena, free, memory) ? memory : NULL;
 }
 

@@ -87,8 +87,9 @@ static inline void *lad_arena_alloc(lad_arena *arena, size_t n, size_t size) {
     return fits ? lad_arena_take(arena, bytes) : lad_arena_extend(arena, n, size);
 }
 
-/// The same for a call that seldom repeats. A block too large to be kept asks for no huge pages: a virtual machine may
-/// have given its idle ones back to the host, and they then take four times as long to touch as small pages.
+/// The same for a call that seldom repeats. A block too large to be kept asks for small pages, all at once. A virtual
+/// machine may have given its idle huge ones back to the host, and they then take four times as long to touch as small
+/// pages.
 void *lad_arena_alloc_once(lad_arena *arena, size_t n, size_t size);
 
 static inline void *lad_arena_zeroed(lad_arena *arena, size_t n, size_t size) {

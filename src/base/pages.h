@@ -10,4 +10,7 @@ enum { LAD_HUGE_BLOCK = 4 << 20 };
 /// Does nothing where the system has none, or has them turned off.
 void lad_ask_for_huge_pages(void *memory, size_t size);
 
+/// For fresh memory that is about to be filled: one call is quicker than a fault for each page.
+void lad_ask_for_pages_now(void *memory, size_t size);
+
 #endif

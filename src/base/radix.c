@@ -98,11 +98,14 @@ LAD_ALWAYS_INLINE bucket divide(const lad_sorter *s, bucket b, size_t *next, con
     return largest;
 }
 
-/// Calls f(..., word, size), compiled apart for the most common keys.
-#define SPECIALIZED(f, w, size, ...)                                                                \
-    ((w)->width != 8 || (w)->infinity ? f(__VA_ARGS__, *(w), size)                                  \
-     : (size) == 8                    ? f(__VA_ARGS__, (lad_key_word){0, 8, (w)->flip, 0, NULL}, 8) \
-                                      : f(__VA_ARGS__, (lad_key_word){(w)->offset, 8, (w)->flip, 0, NULL}, size))
+/// Calls f(..., word, size), compiled apart for the most common keys and records.
+#define SPECIALIZED(f, w, size, ...)                                                   \
+    ((w)->width != 8 || (w)->infinity ? f(__VA_ARGS__, *(w), size)                     \
+     : (size) == 8                    ? f(__VA_ARGS__, INTEGER_AT(0, w), 8)            \
+     : (size) == 16                   ? f(__VA_ARGS__, INTEGER_AT((w)->offset, w), 16) \
+     : (size) == 32                   ? f(__VA_ARGS__, INTEGER_AT((w)->offset, w), 32) \
+                                      : f(__VA_ARGS__, INTEGER_AT((w)->offset, w), size))
+#define INTEGER_AT(offset, w) ((lad_key_word){offset, 8, (w)->flip, 0, NULL})
 
 static void sort(const lad_sorter *s, bucket b, size_t *counters) {
     while (b.n) b = SPECIALIZED(divide, b.word, s->size, s, b, counters);

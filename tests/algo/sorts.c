@@ -193,3 +193,46 @@ static void balance_once(void) {
 }
 
 TEST(balances_keep_the_order) { repeat(balance_once); }
+
+enum { N = 9000 };
+
+static int64_t key_of(int64_t id) { return (id * 7919 % 4001 - 2000) * 1000003; }
+
+static bool is_in_order(const int64_t *row, size_t words) {
+    bool right = row[1] == key_of(row[0]);
+    for (const int64_t *after = row + words; after < row + N * words; after += words) {
+        const int64_t *before = after - words;
+        right &=
+            after[1] == key_of(after[0]) && (before[1] < after[1] || (before[1] == after[1] && before[0] < after[0]));
+    }
+    return right;
+}
+
+/// Some widths have loops of their own. A key that is no field travels after its row.
+TEST(records_of_every_common_width) {
+    enum { WIDEST = 4 };
+    static int64_t rows[N * WIDEST];
+    for (size_t words = 2; words <= WIDEST; words++) {
+        for (size_t i = 0; i < N; i++) {
+            rows[i * words] = (int64_t)rank * N + (int64_t)i;
+            rows[i * words + 1] = key_of(rows[i * words]);
+        }
+        const lad_buf table = lad_array(rows, N, words);
+        CHECK_OK(lad_sort_by(comm, table, lad_slice(table, LAD_ALL, 1)));
+        CHECK(is_in_order(rows, words));
+    }
+}
+
+typedef struct {
+    int64_t id, key;
+} keyed;
+LAD_STRUCT(keyed, id, key);
+
+TEST(a_key_and_an_id_make_sixteen_bytes) {
+    static keyed rows[N];
+    for (int64_t i = 0; i < N; i++) rows[i] = (keyed){(int64_t)rank * N + i, key_of((int64_t)rank * N + i)};
+    CHECK_OK(lad_sort_by(comm, rows, lad_fields(rows, key)));
+    static int64_t words[2 * N];
+    memcpy(words, rows, sizeof words);
+    CHECK(is_in_order(words, 2));
+}
