@@ -198,9 +198,9 @@ enum { N = 9000 };
 
 static int64_t key_of(int64_t id) { return (id * 7919 % 4001 - 2000) * 1000003; }
 
-static bool is_in_order(const int64_t *row, size_t words) {
-    bool right = row[1] == key_of(row[0]);
-    for (const int64_t *after = row + words; after < row + N * words; after += words) {
+static bool is_in_order(const int64_t *first, size_t words) {
+    bool right = first[1] == key_of(first[0]);
+    for (const int64_t *after = first + words; after < first + N * words; after += words) {
         const int64_t *before = after - words;
         right &=
             after[1] == key_of(after[0]) && (before[1] < after[1] || (before[1] == after[1] && before[0] < after[0]));
