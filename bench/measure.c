@@ -104,14 +104,22 @@ static void swap_by_lading(void *context) {
     s->layout->swap(&s->from, &s->to, !s->rank);
 }
 
-static void make_plans(subject *s) {
-    lad_send(MPI_COMM_WORLD, s->layout->view(&s->from), !s->rank, .plan = &s->sending);
-    lad_recv(MPI_COMM_WORLD, s->layout->view(&s->to), !s->rank, .plan = &s->receiving);
+static void make_plans(subject *s, lad_buf from, lad_buf to) {
+    lad_send(MPI_COMM_WORLD, from, !s->rank, .plan = &s->sending);
+    lad_recv(MPI_COMM_WORLD, to, !s->rank, .plan = &s->receiving);
     for (int turn = 0; turn < 2; turn++) lad_commit(MPI_COMM_WORLD, turn == s->rank ? &s->sending : &s->receiving);
 }
 
 static void free_plans(subject *s) {
     for (int turn = 0; turn < 2; turn++) lad_plan_free(turn == s->rank ? &s->sending : &s->receiving);
+}
+
+static double measure_latency(subject *s) {
+    double seconds;
+    make_plans(s, lad_span(s->packed, 1), lad_span(s->arrived, 1));
+    race(MPI_COMM_WORLD, 3, 1, (contender *const[]){send_by_plan}, s, &seconds);
+    free_plans(s);
+    return seconds / 2;
 }
 
 /// Both ranks hold the same source, so every contender must leave in the target what the hand loop does.
@@ -170,15 +178,16 @@ measurement measure(const layout *l, int size, bool in_full) {
         verify(&s, BY_PLAN, swappers);
         race(MPI_COMM_WORLD, rounds, BY_PLAN, swappers, &s, result.swap);
     }
-    make_plans(&s);
+    make_plans(&s, l->view(&s.from), l->view(&s.to));
     verify(&s, WAYS, senders);
     free_plans(&s);
     free(s.to.memory);
     s.to = s.from;
-    make_plans(&s);
+    make_plans(&s, l->view(&s.from), l->view(&s.to));
     race(MPI_COMM_WORLD, rounds, WAYS, senders, &s, result.transfer);
     for (int k = 0; k < WAYS; k++) result.transfer[k] /= 2;
     free_plans(&s);
+    result.latency = measure_latency(&s);
 
     MPI_Type_free(&s.type);
     free(s.from.memory);

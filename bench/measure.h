@@ -13,6 +13,7 @@ typedef struct {
     double packing[WAYS];  ///< pack and then unpack, on one rank
     double transfer[WAYS]; ///< one way
     double swap[BY_PLAN];  ///< both ways at once
+    double latency;        ///< of one byte in a plan, which tells how far apart the two cores are at the time
 } measurement;
 
 /// Collective. Checks every contender's bytes first. Unless `in_full`, it measures only the transfers.

@@ -28,9 +28,10 @@ static void run_size(FILE *csv, int size, const char *word) {
     double logs[RATIOS] = {0}, ratio[RATIOS];
     int count = 0;
     if (csv)
-        printf("\n%-28s %-39s %-39s %s\n%28s%10s%10s%10s%10s%10s%10s%10s%10s%9s%7s%7s%7s%7s\n", names[size],
+        printf("\n%-28s %-39s %-39s %s\n%28s%10s%10s%10s%10s%10s%10s%10s%10s%9s%7s%7s%7s%7s%12s\n", names[size],
                "  pack + unpack, us", "  one way, us", "  Lading, times as fast", "", "datatype", "hand", "Lading",
-               "memcpy", "datatype", "hand", "lad_send", "plan", "MPI_Pack", "hand", "send", "swap", "plan");
+               "memcpy", "datatype", "hand", "lad_send", "plan", "MPI_Pack", "hand", "send", "swap", "plan",
+               "1 byte, us");
     for (const layout *l = layouts; l < layouts + layout_count; l++) {
         if (!strstr(l->title, word)) continue;
         const measurement m = measure(l, size, true);
@@ -38,10 +39,12 @@ static void run_size(FILE *csv, int size, const char *word) {
         ratios_of(&m, ratio);
         printf("%-28s", l->title);
         print_times(stdout, "%10.2f", &m);
-        printf("%9.2f%7.2f%7.2f%7.2f%7.2f  %s\n", ratio[0], ratio[1], ratio[2], ratio[3], ratio[4], m.kernel);
+        printf("%9.2f%7.2f%7.2f%7.2f%7.2f%12.2f  %s\n", ratio[0], ratio[1], ratio[2], ratio[3], ratio[4],
+               1e6 * m.latency, m.kernel);
         fprintf(csv, "%s,%s,%zu,%s", l->title, names[size], m.bytes, m.kernel);
         print_times(csv, ",%.3f", &m);
-        fprintf(csv, ",%.3f,%.3f,%.3f\n", 1e6 * m.swap[BY_DATATYPE], 1e6 * m.swap[BY_HAND], 1e6 * m.swap[BY_LADING]);
+        fprintf(csv, ",%.3f,%.3f,%.3f,%.3f\n", 1e6 * m.swap[BY_DATATYPE], 1e6 * m.swap[BY_HAND],
+                1e6 * m.swap[BY_LADING], 1e6 * m.latency);
         for (int k = 0; k < RATIOS; k++) logs[k] += log(ratio[k]);
         count++;
     }
@@ -59,7 +62,7 @@ int main(int argc, char **argv) {
         csv = fopen(argv[1], "w");
         require(csv != NULL, "cannot write the CSV file");
         fputs("layout,size,bytes,kernel,pack_datatype_us,pack_hand_us,pack_lading_us,pack_memcpy_us,send_datatype_us,"
-              "send_hand_us,send_lading_us,send_plan_us,swap_datatype_us,swap_hand_us,swap_lading_us\n",
+              "send_hand_us,send_lading_us,send_plan_us,swap_datatype_us,swap_hand_us,swap_lading_us,latency_us\n",
               csv);
     }
     for (int size = 0; size < SIZES; size++)
