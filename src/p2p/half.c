@@ -40,6 +40,7 @@ lad_err lad_open_send(lad_operation *op, lad_half *half, const lad_half_args *ar
     LAD_TRY(lad_open_input(op, &half->operand, args->buffer, args->arg, use_of(args)));
     lad_address_transfer(op, &half->transfer, &op->transport->send, args);
     half->transfer.payload = &half->operand.payload;
+    half->transfer.bounce = (lad_bounce){0};
     return LAD_OK;
 }
 

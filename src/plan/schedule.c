@@ -103,6 +103,7 @@ static lad_err prepare_stream(lad_schedule *s, lad_stream *stream) {
     const bool receive = stream >= s->receives;
     stream->transfer.flags &= receive ? LAD_REPEATED | LAD_BOUNDED : LAD_REPEATED | LAD_FRUGAL;
     if (receive && suits_a_datatype(stream)) stream->transfer.flags |= LAD_FRUGAL;
+    stream->transfer.bounce = stream > s->sends ? stream[-1].transfer.bounce : (lad_bounce){0};
     stream->deliveries = 0;
     for (size_t i = 0; i < payload->n; i++) {
         lad_portion *portion = &payload->portions[i];

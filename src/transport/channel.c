@@ -56,8 +56,11 @@ void lad_channel_use(lad_transfer *t, bool receive, const lad_shared_block *bloc
 static lad_err prepare_send(lad_transfer *t) {
     const lad_payload *payload = t->payload;
     LAD_GOT(t->channel.pieces = lad_arena_alloc(t->posts->arena, payload->n, sizeof(size_t)));
-    for (size_t i = 0; i < payload->n; i++)
-        t->channel.pieces[i] = lad_engine_chunk_size(payload->portions[i].data, false);
+    for (size_t i = 0; i < payload->n; i++) {
+        const lad_data *data = payload->portions[i].data;
+        t->channel.pieces[i] = lad_engine_chunk_size(data, false);
+        LAD_TRY(lad_reserve_bounce(&t->bounce, data, t->channel.pieces[i], t->posts->arena));
+    }
     return LAD_OK;
 }
 
@@ -97,7 +100,8 @@ static lad_err start_send(lad_transfer *t) {
         const size_t piece = t->channel.pieces[i];
         for (size_t at = 0, n; at < portion->size; at += n) {
             n = lad_min_size(piece, portion->size - at);
-            LAD_TRY(lad_move((lad_portion){portion->data, at, n, to + done, false, portion->plan}, false));
+            LAD_TRY(
+                lad_pack_for_peer(&t->bounce, (lad_portion){portion->data, at, n, to + done, false, portion->plan}));
             done += n;
             if (done - published < piece / 2 && done < size) continue; // small portions go together
             atomic_store_explicit(&shared->produced, (round - 1) * size + done, memory_order_release);

@@ -21,15 +21,38 @@ static lad_err prepare_wire(lad_transfer *t, bool by_datatype) {
 /// A transfer in the background is taken to be part of an exchange.
 static bool is_one_way(const lad_transfer *t) { return (t->flags & (LAD_MAY_BLOCK | LAD_BOTH_WAYS)) == LAD_MAY_BLOCK; }
 
+/// A peer on this machine reads a long message straight from the staging, and then has that in its cache. A one-way
+/// send is mostly followed by a receive into the same staging, which takes it back.
+static lad_err prepare_packed_send(lad_transfer *t) {
+    enum { FEW = 8, CACHED = 2 << 20 };
+    const lad_data *data = t->payload->portions->data;
+    LAD_TRY(prepare_wire(t, false));
+    const bool read_by_peer =
+        t->payload->staged && data->size >= LAD_PROBE_FROM && data->size <= CACHED && !is_one_way(t);
+    if (!read_by_peer || (data->is_list && data->nmembers > FEW)) return LAD_OK; // each piece walks a join anew
+    return lad_reserve_bounce(&t->bounce, data, lad_engine_chunk_size(data, false), t->posts->arena);
+}
+
 static lad_err prepare_send(lad_transfer *t) {
     const lad_data *data = t->payload->portions->data;
     if (t->flags & LAD_REPEATED) return prepare_wire(t, false);
     const bool copy = t->flags & LAD_FORCE_COPY;
     if (!LAD_ON_MPICH || !lad_must_send_datatype(data))
-        return prepare_wire(t, !copy && lad_prefers_datatype(data, is_one_way(t)));
+        return !copy && lad_prefers_datatype(data, is_one_way(t)) ? prepare_wire(t, true) : prepare_packed_send(t);
     t->by_datatype = true;
     LAD_TRY(lad_wire_with_gaps(t->posts->arena, data, copy, &t->wire));
-    return t->wire.type == MPI_DATATYPE_NULL ? prepare_wire(t, false) : LAD_OK;
+    return t->wire.type == MPI_DATATYPE_NULL ? prepare_packed_send(t) : LAD_OK;
+}
+
+static lad_err pack(lad_transfer *t) {
+    const lad_portion *all = t->payload->portions;
+    if (t->flags & LAD_PREPACKED) return lad_payload_expose(t->payload);
+    if (t->flags & LAD_REPEATED || !t->bounce.size) return lad_payload_pack(t->payload);
+    for (size_t at = 0; at < all->size; at += t->bounce.size) {
+        const size_t n = lad_min_size(t->bounce.size, all->size - at);
+        LAD_TRY(lad_pack_for_peer(&t->bounce, (lad_portion){all->data, at, n, all->packed + at, false, NULL}));
+    }
+    return LAD_OK;
 }
 
 lad_err lad_post_send(lad_transfer *t) {
@@ -45,7 +68,7 @@ lad_err lad_post_send(lad_transfer *t) {
 static lad_err start_send(lad_transfer *t) {
     lad_note(0, t->by_datatype ? LAD_USED_DATATYPE : 0);
     if (t->by_datatype) return lad_post_send(t);
-    LAD_TRY(t->flags & LAD_PREPACKED ? lad_payload_expose(t->payload) : lad_payload_pack(t->payload));
+    LAD_TRY(pack(t));
     t->wire.address = t->payload->bytes;
     return lad_post_send(t);
 }

@@ -37,6 +37,17 @@ size_t lad_ring_size(const lad_transfer *t) {
 
 static bool is_next_slot_free(const lad_channel_end *end) { return end->round + 1 <= end->consumed + SLOTS; }
 
+/// Takes a free slot's lines back from the receiver's cache, all but the one that the receiver will poll.
+static void claim(const char *slot, size_t size) {
+    for (size_t at = 0; at + LAD_CACHE_LINE < size; at += LAD_CACHE_LINE) {
+#ifdef __x86_64__ // where the builtin would only read the line. A CPU that lacks this instruction skips it.
+        __asm__ volatile("prefetchw %0" : : "m"(slot[at]));
+#else
+        __builtin_prefetch(slot + at, 1);
+#endif
+    }
+}
+
 static lad_err start_send(lad_transfer *t) {
     lad_begin_round(t);
     char *slot = slot_of(t, t->channel.round), *to = slot;
@@ -44,6 +55,7 @@ static lad_err start_send(lad_transfer *t) {
         if (p->size) LAD_TRY(lad_move((lad_portion){p->data, 0, p->size, to, false, p->plan}, false));
     atomic_store_explicit(stamp_of(t, slot), t->channel.round, memory_order_release);
     t->done = is_next_slot_free(&t->channel);
+    if (t->done) claim(slot_of(t, t->channel.round + 1), slot_size(t));
     return LAD_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include "bridge/posts.h"
 #include "context/context.h"
+#include "transport/bounce.h"
 #include "transport/payload.h"
 
 enum {
@@ -61,6 +62,7 @@ struct lad_transfer {
     lad_payload *payload;
     lad_data *output; ///< the payload's data, for a receive that may find any size
     lad_resize_policy resize;
+    lad_bounce bounce; ///< for a send: zeroed, or another send's. The transport may replace it with a larger one.
 
     bool done;            ///< `progress` has nothing more to do
     lad_envelope arrival; ///< what a receive or a probe has found; its size grows as a channel fills

@@ -1,7 +1,8 @@
 /* Which way a buffer takes, and what that does to the staging memory. */
-#include "support/job.h"
-
 #include "base/pool.h"
+#include "transport/bounce.h"
+
+#include "support/job.h"
 
 enum { LIMIT = 4000000, ROWS = 1 << 20 };
 
@@ -99,6 +100,25 @@ TEST(long_rows_are_untouched_by_a_message_of_another_size) {
     CHECK(status.source == 0 && status.tag == 2 && status.count == CELLS);
     CHECK(grid[0][0] == 1 && grid[0][SIDE] == 0 && grid[SIDE - 1][SIDE - 1] == CELLS);
     CHECK_OK(lad_wait(&sending));
+}
+
+/// Only some CPUs reserve a bounce buffer, so this brings its own.
+TEST(a_bounced_piece_lands_at_any_alignment) {
+    enum { PIECE = 2000, GUARD = 2 * LAD_CACHE_LINE };
+    const lad_buf column = lad_slice(pairs, lad_range(0, PIECE), 0);
+    lad_arena arena = {0};
+    lad_data data;
+    for (int i = 0; i < PIECE; i++) line[i] = pairs[i][0] = 1.0 / (i + 3);
+    CHECK_OK(lad_engine_open(&data, &column, LAD_READ, (lad_arg){0}, &arena));
+    const lad_bounce bounce = {lad_arena_zeroed(&arena, PIECE + LAD_CACHE_LINE, 1), PIECE};
+    for (size_t at = 0; at <= LAD_CACHE_LINE; at++) {
+        char packed[PIECE + GUARD] = {0}, expected[PIECE + GUARD] = {0};
+        memcpy(expected + at, (char *)line + 3 * at, PIECE - at % 2);
+        CHECK_OK(lad_pack_for_peer(&bounce, (lad_portion){&data, 3 * at, PIECE - at % 2, packed + at, false, NULL}));
+        CHECK(memcmp(packed, expected, sizeof packed) == 0);
+    }
+    CHECK(bounce.bytes[PIECE / 2] || bounce.bytes[PIECE / 2 + 1]);
+    lad_arena_free(&arena);
 }
 
 /// A join's datatype holds addresses, and is kept when the join comes again. Others of its shape must not get it.
