@@ -339,20 +339,19 @@ lad_err lad_engine_prepare(const lad_data *data, bool unpack, lad_arena *arena, 
 
 lad_runs lad_engine_runs(const lad_data *data) {
     if (data->is_zip) return (lad_runs){0};
-    lad_runs runs = {SIZE_MAX, SIZE_MAX, false, false};
+    lad_runs runs = {SIZE_MAX, SIZE_MAX, false};
     for (size_t i = 0; data->is_list && i < data->nmembers; i++) {
         const lad_runs member = lad_engine_runs(&data->members[i]);
         runs = (lad_runs){lad_min_size(runs.length, member.length), lad_min_size(runs.step, member.step),
-                          runs.transposes || member.transposes, runs.differ || member.differ};
+                          runs.transposes || member.transposes};
     }
     if (data->is_list || !data->size) return runs;
     lad_dataloop dataloop;
     lad_part spare;
     lad_dataloop_of(data, &dataloop, &spare);
-    if (dataloop.nested || dataloop.nparts > LAD_FEW_PARTS || dataloop.indexed != LAD_NO_AXIS) return (lad_runs){0};
-    return (lad_runs){dataloop.unit / lad_max_size(dataloop.nparts, 1),
-                      dataloop.nloops ? lad_magnitude(dataloop.loop[0].stride) : SIZE_MAX,
-                      finest_outer_loop(&dataloop) != LAD_NO_AXIS, dataloop.nparts > 1};
+    if (dataloop.nested || dataloop.nparts > 1 || dataloop.indexed != LAD_NO_AXIS) return (lad_runs){0};
+    return (lad_runs){dataloop.unit, dataloop.nloops ? lad_magnitude(dataloop.loop[0].stride) : SIZE_MAX,
+                      finest_outer_loop(&dataloop) != LAD_NO_AXIS};
 }
 
 size_t lad_engine_chunk_size(const lad_data *data, bool unpack) {

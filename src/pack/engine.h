@@ -32,10 +32,9 @@ lad_err lad_pack_by_bucket(const lad_data *data, size_t rows, const int *bucket,
 
 /// The runs that data is made of; in a join, the shortest and the closest.
 typedef struct {
-    size_t length; ///< in bytes; 0 if they are found through an index list, or a body has very many
+    size_t length; ///< in bytes; 0 if they are found through an index list, or a body has several
     size_t step;   ///< from the start of one to that of the next
     bool transposes;
-    bool differ; ///< a body has several, and `length` is their mean
 } lad_runs;
 
 lad_runs lad_engine_runs(const lad_data *data);

@@ -24,12 +24,12 @@ static bool is_one_way(const lad_transfer *t) { return (t->flags & (LAD_MAY_BLOC
 /// A peer on this machine reads a long message straight from the staging, and then has that in its cache. A one-way
 /// send is mostly followed by a receive into the same staging, which takes it back.
 static lad_err prepare_packed_send(lad_transfer *t) {
-    enum { FEW = 8, CACHED = 2 << 20 };
+    enum { CACHED = 2 << 20 };
     const lad_data *data = t->payload->portions->data;
     LAD_TRY(prepare_wire(t, false));
     const bool read_by_peer =
         t->payload->staged && data->size >= LAD_PROBE_FROM && data->size <= CACHED && !is_one_way(t);
-    if (!read_by_peer || (data->is_list && data->nmembers > FEW)) return LAD_OK; // each piece walks a join anew
+    if (!read_by_peer || lad_has_many_members(data)) return LAD_OK; // each piece walks a join anew
     return lad_reserve_bounce(&t->bounce, data, lad_engine_chunk_size(data, false), t->posts->arena);
 }
 
@@ -80,15 +80,9 @@ static bool probes_first(const lad_transfer *t) {
             lad_must_probe_for(t->peer) || (lad_library.hides_errors && lad_library.threaded));
 }
 
-/// Such a receive takes a message of one size only, so all can be made ready while that is on its way.
-static bool knows_size(const lad_transfer *t) { return !t->output->vec && !(t->flags & (LAD_PARTIAL | LAD_ONE_TRY)); }
-
-/// Between machines, MPI_Mrecv fails from MPICH 4.3 on with a datatype if a fragment ends inside a number. MPI_Recv
-/// does not, but among threads it might not get the message that was probed.
-static bool shuns_matched_probe(const lad_transfer *t) { return LAD_MAYBE_NEW_MPICH && !lad_needs_datatype(t->output); }
-
+/// Between machines, MPI_Mrecv fails from MPICH 4.3 on with a datatype if a fragment ends inside a number.
 static bool receives_by_datatype(const lad_transfer *t) {
-    if (shuns_matched_probe(t) && probes_first(t) && (lad_library.threaded || !knows_size(t))) return false;
+    if (LAD_MAYBE_NEW_MPICH && probes_first(t) && !lad_needs_datatype(t->output)) return false;
     return !(t->flags & LAD_FORCE_COPY) && lad_prefers_datatype(t->output, is_one_way(t));
 }
 
@@ -100,19 +94,23 @@ static lad_err prepare_repeated(lad_transfer *t) {
     return lad_wire_bytes_in_place(t->posts->arena, data, &t->wire);
 }
 
+/// A blocking receive does that while the message is still on its way.
+static lad_err choose_kernel(lad_transfer *t) {
+    const bool waits = (t->flags & (LAD_MAY_BLOCK | LAD_ONE_TRY)) == LAD_MAY_BLOCK;
+    if (!waits || t->output->vec || t->output->dense) return LAD_OK;
+    return lad_engine_prepare(t->output, true, t->posts->arena, &t->payload->only.plan);
+}
+
 static lad_err prepare_receive(lad_transfer *t) {
     if (t->flags & LAD_REPEATED) return prepare_repeated(t);
-    const bool probes = probes_first(t), vector = t->output->vec;
-    if (probes && (vector || t->flags & LAD_ONE_TRY)) return LAD_OK;
-    const bool by_datatype = vector ? lad_needs_datatype(t->output) : receives_by_datatype(t);
-    // The kernel is chosen while the message is still on its way.
-    if (t->flags & LAD_MAY_BLOCK && !by_datatype && !t->output->dense)
-        LAD_TRY(lad_engine_prepare(t->output, true, t->posts->arena, &t->payload->only.plan));
-    if (probes) return knows_size(t) ? prepare_wire(t, by_datatype) : LAD_OK;
+    if (probes_first(t)) return LAD_OK; // a failure must wait until it can drop the message
+    LAD_TRY(choose_kernel(t));
     LAD_TRY(lad_offer_room(t));
     t->flags |= LAD_BOUNDED;
+    if (!t->output->vec) return prepare_wire(t, receives_by_datatype(t));
     // MPI leaves the gaps of a vector's new elements as they are, and nobody knows yet how many those will be.
-    if (vector && by_datatype) lad_clear_reserved(t->output, t->output->size);
+    const bool by_datatype = lad_needs_datatype(t->output);
+    if (by_datatype) lad_clear_reserved(t->output, t->output->size);
     return prepare_wire(t, by_datatype);
 }
 
@@ -125,13 +123,17 @@ static lad_err expose(lad_transfer *t) {
     return LAD_OK;
 }
 
+/// A receive that takes only one size has its wire ready before the message comes.
 static lad_err probe_and_receive(lad_transfer *t) {
+    const bool knows_size = !t->output->vec && !(t->flags & (LAD_PARTIAL | LAD_ONE_TRY));
+    lad_err err = choose_kernel(t);
+    if (!err && knows_size) err = prepare_wire(t, receives_by_datatype(t));
     lad_match match;
     LAD_TRY(lad_match_message(t->posts->comm, t->peer, t->tag, !(t->flags & LAD_ONE_TRY), &match));
     if (!match.envelope.found) return LAD_OK;
     t->arrival = match.envelope;
-    lad_err err = lad_accept_arrival(t, false);
-    if (!err && !knows_size(t)) err = prepare_wire(t, receives_by_datatype(t));
+    if (!err) err = lad_accept_arrival(t, false);
+    if (!err && !knows_size) err = prepare_wire(t, receives_by_datatype(t));
     if (!err) err = expose(t);
     return lad_receive_or_drop(&match, err, &t->wire);
 }
@@ -152,13 +154,7 @@ lad_err lad_post_receive(lad_transfer *t) {
 }
 
 static lad_err start_receive(lad_transfer *t) {
-    if (probes_first(t)) {
-        if (!knows_size(t) || !t->by_datatype || !shuns_matched_probe(t)) return probe_and_receive(t);
-        LAD_TRY(lad_probe_message(t->posts->comm, t->peer, t->tag, true, &t->arrival));
-        t->peer = t->arrival.source;
-        t->tag = t->arrival.tag;
-        if (t->arrival.size != t->output->size) return probe_and_receive(t); // which refuses it
-    }
+    if (probes_first(t)) return probe_and_receive(t);
     LAD_TRY(expose(t));
     return lad_post_receive(t);
 }

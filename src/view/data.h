@@ -48,6 +48,9 @@ typedef struct lad_data {
     };
 } lad_data;
 
+/// Work that is done for each member then costs more than it saves.
+static inline bool lad_has_many_members(const lad_data *data) { return data->is_list && data->nmembers > 8; }
+
 enum {
     LAD_READ = 0,
     LAD_WRITE = 1,

@@ -3,6 +3,7 @@
 #include "allocator.h"
 #include "scene.h"
 
+#include "base/settings.h"
 #include "support/handles.h"
 #include "support/job.h"
 #include "transport/shared.h"
@@ -139,6 +140,29 @@ static void sweep_each_rank(void (*attempt)(const void *victim)) {
         sweep(attempt, &victim);
         CHECK(doomed > 1);
     }
+}
+
+/// The message is long enough to wait for its receive, which probes first.
+static void attempt_long_receive(const void *unused) {
+    (void)unused;
+    enum { LONG = 1 << 15 };
+    static int sent[LONG], into[LONG][2];
+    lad_group sending = {0};
+    int is_left;
+    CHECK_OK(lad_send(comm, sent, (rank + 1) % size, .async = &sending));
+    doom();
+    const lad_err err = lad_recv(comm, lad_slice(into, LAD_ALL, 0), (rank + size - 1) % size);
+    stop_failing();
+    CHECK_FAILS(err, allocation_failed ? LAD_ERR_NO_MEMORY : LAD_OK, allocation_failed ? "cannot allocate" : "");
+    MPI_Iprobe(MPI_ANY_SOURCE, 0, comm, &is_left, MPI_STATUS_IGNORE);
+    if (!CHECK(!is_left)) MPI_Abort(comm, 1); // the sender would wait for ever
+    CHECK_OK(lad_wait(&sending));
+}
+
+TEST(a_receive_without_memory_lets_its_sender_finish) {
+    if (lad_settings.check) return; // a checked receive takes the message whole before it looks at it
+    sweep(attempt_long_receive, NULL);
+    CHECK(doomed > 1);
 }
 
 TEST(commit_fails_on_all_ranks) { sweep_each_rank(attempt_commit); }

@@ -64,7 +64,7 @@ typedef struct {
 } particle;
 LAD_STRUCT(particle, position, velocity, id);
 
-TEST(fields_take_a_datatype_once_they_outgrow_the_cache) {
+TEST(fields_are_packed_at_any_size) {
     enum { N = 140000 };
     static particle sent[N], got[N];
     for (int i = 0; i < N; i++) sent[i] = (particle){{0, 0, i}, {1, 1, 1}, -i};
@@ -75,18 +75,15 @@ TEST(fields_take_a_datatype_once_they_outgrow_the_cache) {
     int right = 0;
     for (int i = 0; i < N; i++) right += got[i].position[2] == i && got[i].id == -i && got[i].velocity[0] == 0;
     CHECK(right == N);
-#if defined(OPEN_MPI)
-    CHECK_ROUTE(lad_fields(sent, position, id), true);
-    CHECK_ROUTE(lad_fields(lad_span(sent, N / 2), position, id), false);
-#endif
+    CHECK_ROUTE(lad_fields(sent, position, id), false);
 }
 
-/// They take a datatype on Open MPI and on every MPICH, so the receive makes that ready before it probes.
+/// The receive makes its datatype or its staging ready before it probes.
 TEST(long_rows_are_untouched_by_a_message_of_another_size) {
     enum { SIDE = 730, CELLS = SIDE * SIDE };
     static double grid[SIDE][SIDE + 1];
     const lad_buf inside = lad_slice(grid, LAD_ALL, lad_range(0, SIDE));
-    CHECK_ROUTE(inside, LAD_FAMILY_ == LAD_FAMILY_OPEN_MPI_ || LAD_FAMILY_ == LAD_FAMILY_MPICH_);
+    CHECK_ROUTE(inside, views_use_datatypes);
     for (int i = 0; i <= CELLS; i++) line[i] = i + 1;
     lad_group sending = {0};
     const int lengths[] = {CELLS - 1, CELLS + 1, CELLS};
