@@ -11,6 +11,13 @@ target_link_libraries(abuse-threads PRIVATE abuse-scenarios Threads::Threads)
 lading_mpi_test(abuse.threads abuse-threads RANKS 1)
 lading_mpi_test(abuse.threads.plans abuse-threads RANKS 2 ARGS plans)
 
+# Other builds have larger frames, and MPICH's own would hide Lading's.
+if(LADING_ON_OPEN_MPI AND CMAKE_BUILD_TYPE MATCHES "^Rel" AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+  lading_test_program(abuse-stack lading_static stack.c)
+  target_link_libraries(abuse-stack PRIVATE abuse-scenarios Threads::Threads)
+  lading_mpi_test(abuse.stack abuse-stack RANKS 1)
+endif()
+
 # The linker can redirect only the calls in the objects that it links.
 if(NOT APPLE)
   set(wrapped malloc calloc realloc aligned_alloc free lad_data_open lad_arena_extend lad_arena_defer)
