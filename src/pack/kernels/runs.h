@@ -80,11 +80,11 @@ typedef struct {
     ptrdiff_t step, row_step;
 } cursor;
 
-/// The CPU fetches ahead in each stream of neighbouring cache lines that it sees. So long rows of close bodies,
-/// too many for the cache, go faster as four quarters side by side.
+/// The CPU fetches ahead in each stream of neighbouring cache lines that it sees. So a row of close bodies,
+/// too many for the cache, goes faster as four quarters side by side. Shorter rows would keep breaking the streams off.
 static inline bool goes_in_quarters(const lad_tile *tile, size_t n) {
     const size_t step = lad_magnitude(tile->stride);
-    return step >= 16 && step < 128 && n * step >= 16 << 10 && tile->rows * n * step >= 1 << 20;
+    return step >= 16 && step < 128 && n * step >= 1 << 20;
 }
 
 LAD_ALWAYS_INLINE cursor step_on(cursor c, ptrdiff_t n) {
