@@ -36,10 +36,11 @@ static bool is_mixed(int64_t digit) { return digit != 0 && digit != UINT32_MAX; 
 /// The digits below `low` add less than 2^32 of its units. If the next one is mixed, they cannot change those above
 /// that, and the total is no tie. So the top few digits mostly decide, provided that they have not cancelled.
 static bool narrow_to_top(magnitude *m) {
-    const magnitude top = {m->digit, m->top - 6, m->top, false};
+    enum { KEPT = 6, LEADING = 4 }; // a mixed digit LEADING places up leaves a whole significand above the next one
+    const magnitude top = {m->digit, m->top - KEPT, m->top, false};
     if (top.low <= m->low) return false;
     normalize(&top, 1);
-    if (!is_mixed(top.digit[top.low + 1]) || !is_mixed(top.digit[top.low + 4])) return false;
+    if (!is_mixed(top.digit[top.low + 1]) || !is_mixed(top.digit[top.low + LEADING])) return false;
     m->low = top.low;
     return true;
 }

@@ -131,16 +131,12 @@ static lad_err accumulate_locations(const lad_remote_access *a, const lad_op *op
 /// wrong and order all numbers as signed. From version 5, the bitwise ones on 8 bytes are wrong too. That depends on
 /// the window and the target, so it cannot be tried out.
 static bool atomics_err(const lad_op *op, lad_basic basic) {
-#ifdef OPEN_MPI
+    if (!LAD_ON_OPEN_MPI) return false;
     const bool bitwise = op->code == LAD_OP_BAND || op->code == LAD_OP_BOR || op->code == LAD_OP_BXOR;
-    if (bitwise) return OMPI_MAJOR_VERSION >= 5 && lad_basics[basic].size == 8;
+    if (bitwise) return LAD_OPEN_MPI_VERSION >= 5 && lad_basics[basic].size == 8;
     const bool orders = op->code == LAD_OP_MIN || op->code == LAD_OP_MAX;
     const bool logical = op->code == LAD_OP_LAND || op->code == LAD_OP_LOR || op->code == LAD_OP_LXOR;
     return lad_basics[basic].size >= 4 && (logical || (orders && lad_basics[basic].family == LAD_UNSIGNED));
-#else
-    (void)op, (void)basic;
-    return false;
-#endif
 }
 
 static lad_native_support support_for(const lad_op *op, lad_basic basic) {

@@ -16,7 +16,7 @@
 #define LAD_SMALL_CALL(Name, name, ...) LAD_MPI_AS(flat, MPI_##Name(__VA_ARGS__, comm))
 
 LAD_ALWAYS_INLINE bool lad_is_flat_for(bool flat, const lad_buf *b, bool write) {
-    return flat ? lad_is_hinted_flat(b, write) : b && lad_is_flat(b, write);
+    return flat ? lad_is_hinted_flat(b, write) : lad_is_flat(b, write);
 }
 
 /// A broadcast's one buffer is both `in` and `out`.

@@ -41,7 +41,7 @@ static inline bool lad_is_flat(const lad_buf *b, bool write) {
 
 /// The same by the macros' word alone, for the flat paths. The type may be a struct, which their tables refuse.
 LAD_ALWAYS_INLINE bool lad_is_hinted_flat(const lad_buf *b, bool write) {
-    return b && lad_has_dense_flags(b, write) && b->hints & LAD_HINT_SOUND_;
+    return lad_has_dense_flags(b, write) && b->hints & LAD_HINT_SOUND_;
 }
 
 enum { LAD_SIMPLE_VIEW = LAD_BUF_CONST_ | LAD_BUF_STRIDED_ | LAD_BUF_PICK_ | LAD_BUF_FIELDS_ | LAD_BUF_ON_ };

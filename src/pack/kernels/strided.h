@@ -55,8 +55,8 @@ LAD_ALWAYS_INLINE void gather_runs(cursor to, cursor from, size_t rows, ptrdiff_
         char *const last = step_on(to, n - each).at;
         cursor in = from;
         char *out = to.at;
-        for (; word == 8 && last - out > 3 * LAD_LANE;
-             out += 4 * LAD_LANE) { // a lane is too little work for an iteration
+        // One lane of two numbers is too little work for an iteration.
+        for (; word == 8 && last - out > 3 * LAD_LANE; out += 4 * LAD_LANE) {
 #pragma GCC unroll 2
             for (ptrdiff_t half = 0; half < 4; half += 2, in = opaque(step_on(in, 2 * each))) {
                 gather_lane(out + half * LAD_LANE, in, word);
