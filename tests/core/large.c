@@ -61,7 +61,7 @@ TEST(rows_that_go_in_quarters) {
     static const size_t widths[] = {1, 4, 8, 12, 24, 29, 40, 64};
     for (size_t i = 0; i < LENGTH(widths); i++) { // with every remainder
         check_shape((shape){1, 14000 + i, 0, i % 3 ? 80 : -80, widths[i], 0});
-        check_shape((shape){50, 300 + i, 25000, 80, widths[i], 0});
+        check_shape((shape){2, 14000 + i, 1200000, 80, widths[i], 0});
         check_shape((shape){1, 14000 + i, 0, 80, widths[i], 8});
     }
 }
