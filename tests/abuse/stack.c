@@ -53,7 +53,7 @@ static void sum_exactly(const void *unused) {
     enum { N = 3000 };
     static double wide[N]; // the subnormals take the deepest way
     for (int i = 0; i < N; i++) wide[i] = i % 2 ? 0x1p-1074 : i % 4 ? -0x1p900 : 0x1p900;
-    CHECK(lad_exact_sum(MPI_COMM_SELF, wide) == N / 2 * 0x1p-1074);
+    CHECK(lad_exact_sum(MPI_COMM_SELF, wide) == 0.5 * N * 0x1p-1074);
 }
 
 TEST(an_exact_sum) { check_stack(sum_exactly, NULL); }
