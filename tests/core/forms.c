@@ -293,7 +293,8 @@ TEST(the_macro_slices_as_the_function_does) {
                 const lad_axis axes[] = {lad_step(begin, end, step), LAD_ALL};
                 lad_buf_details a, b;
                 const lad_err err = lad_buf_info(lad_slice(table, axes[0], LAD_ALL), &a);
-                if (!CHECK(lad_buf_info((lad_slice)(lad_buf_of(table), 2, axes), &b) == err) || err) continue;
+                const lad_buf by_function = (lad_slice)(lad_buf_of(table), 2, axes);
+                if (!CHECK(lad_buf_info(by_function, &b) == err) || err) continue;
                 CHECK(a.data == b.data && a.count == b.count && a.shape[0] == b.shape[0] &&
                       a.strides[0] == b.strides[0]);
                 accepted += step < 0 && a.count;
