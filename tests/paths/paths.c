@@ -95,7 +95,7 @@ TEST(long_rows_are_untouched_by_a_message_of_another_size) {
     lad_status status;
     CHECK_OK(lad_recv(comm, inside, MPI_ANY_SOURCE, .tag = MPI_ANY_TAG, .status = &status));
     CHECK(status.source == 0 && status.tag == 2 && status.count == CELLS);
-    CHECK(grid[0][0] == 1 && grid[0][SIDE] == 0 && grid[SIDE - 1][SIDE - 1] == CELLS);
+    CHECK(grid[0][0] == 1 && grid[0][SIDE] == 0 && grid[SIDE - 1][SIDE - 1] == (double)CELLS);
     CHECK_OK(lad_wait(&sending));
 }
 
