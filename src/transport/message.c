@@ -126,8 +126,9 @@ static lad_err expose(lad_transfer *t) {
 /// A receive that takes only one size has its wire ready before the message comes.
 static lad_err probe_and_receive(lad_transfer *t) {
     const bool knows_size = !t->output->vec && !(t->flags & (LAD_PARTIAL | LAD_ONE_TRY));
-    lad_err err = choose_kernel(t);
-    if (!err && knows_size) err = prepare_wire(t, receives_by_datatype(t));
+    const bool by_datatype = knows_size && receives_by_datatype(t);
+    lad_err err = by_datatype ? LAD_OK : choose_kernel(t);
+    if (!err && knows_size) err = prepare_wire(t, by_datatype);
     lad_match match;
     LAD_TRY(lad_match_message(t->posts->comm, t->peer, t->tag, !(t->flags & LAD_ONE_TRY), &match));
     if (!match.envelope.found) return LAD_OK;
