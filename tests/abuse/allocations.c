@@ -54,14 +54,18 @@ static void check_outcome(lad_err err, bool commits) {
     CHECK_FAILS(err, failed ? LAD_ERR_NO_MEMORY : LAD_OK, failed ? cause : "");
 }
 
+static void check_no_message_is_left(MPI_Comm on) {
+    int is_left = 0;
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, on, &is_left, MPI_STATUS_IGNORE);
+    if (!CHECK(!is_left)) MPI_Abort(comm, 1); // it would spoil all that follows
+}
+
 static void attempt_scenario(const void *what) {
     lad_err err;
-    int is_left = 0;
     const char *complaint = play(what, &stage, N, &err);
     check_that(!complaint, __FILE__, __LINE__, complaint, "");
     check_outcome(err, strcmp(test_file(), "plans") == 0);
-    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, stage.comm, &is_left, MPI_STATUS_IGNORE);
-    if (!CHECK(!is_left)) MPI_Abort(comm, 1); // it would spoil all that follows
+    check_no_message_is_left(stage.comm);
 }
 
 void try_scenario(const scenario *what) {
@@ -148,14 +152,12 @@ static void attempt_long_receive(const void *unused) {
     enum { LONG = 1 << 15 };
     static int sent[LONG], into[LONG][2];
     lad_group sending = {0};
-    int is_left;
     CHECK_OK(lad_send(comm, sent, (rank + 1) % size, .async = &sending));
     doom();
     const lad_err err = lad_recv(comm, lad_slice(into, LAD_ALL, 0), (rank + size - 1) % size);
     stop_failing();
     CHECK_FAILS(err, allocation_failed ? LAD_ERR_NO_MEMORY : LAD_OK, allocation_failed ? "cannot allocate" : "");
-    MPI_Iprobe(MPI_ANY_SOURCE, 0, comm, &is_left, MPI_STATUS_IGNORE);
-    if (!CHECK(!is_left)) MPI_Abort(comm, 1); // the sender would wait for ever
+    check_no_message_is_left(comm);
     CHECK_OK(lad_wait(&sending));
 }
 
